@@ -1,0 +1,1 @@
+"""rlkit's YAML: the main config, each plugin's defaults, and the experiments."""

@@ -1,0 +1,59 @@
+defaults:
+  - _self_
+  - game: null
+  - encoder: null
+  - reward: null
+  - learner: null
+  - exploration: null
+  - opponent: null
+  - experiment: null
+  - override hydra/job_logging: none
+  - override hydra/hydra_logging: none
+
+gamma: ??? # the discount, from 0 to 1
+steps: null # the budget in the learner's moves
+episodes: null # the budget in episodes; with both, the first one reached ends the run
+overtime: 0 # if the goal is not reached after `steps`, go on until it is, up to this many steps in all
+decay_steps: null # the steps over which schedules run; null: the budget
+decay_episodes: null # the episodes over which schedules run; null: the budget
+restarts: 0 # the share of training episodes that start from a position seen earlier
+seed: 0 # the first seed
+seeds: 1 # how many consecutive seeds to run, up to 100,000
+out: null # the folder for the results; null: a new one under outputs/
+workers: null # how many seeds train at once; null: one for each core
+compile: true # false runs the same loop as plain Python, for a debugger
+grade_episodes: ??? # how many episodes a sampled grade plays
+grade_on: {} # settings of the game that differ in grading, as in grade_on.track=hairpin
+rival: minimax # whom the agent also plays 20 times in a two-player game too large to solve
+evaluate_every: null # steps between the points of the curve; null: ten points a decade; 0: none
+log_episodes: 0 # write the first N training episodes to episodes.csv
+save_every: 30 # seconds between the saves of a long run
+memory_limit: 4 # gigabytes that one seed's tables may take
+question: null # printed above a sweep's table
+show: [] # the metrics in a sweep's table, which is ranked by the first; []: the game's own
+
+# What holds unless a plugin suggests something else, or you say so.
+suggest:
+  game: nim
+  learner: qtable
+  encoder: exact
+  reward: outcome
+  opponent: self
+  grade_episodes: 1000
+  steps: 200000
+  players=1:
+    gamma: 0.99
+    learner.alpha: 0.2
+    learner.final_alpha: 0.0
+    exploration: epsilon_greedy
+    exploration.epsilon: 1.0
+    exploration.final_epsilon: 0.1
+  players=2:
+    gamma: 0.9
+    exploration: least_tried
+
+hydra:
+  job:
+    name: rlkit
+    chdir: false
+  output_subdir: null

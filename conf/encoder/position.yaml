@@ -1,0 +1,1 @@
+cell: 20 # the side of a map square

@@ -1,0 +1,1 @@
+c: 1.4 # the weight of the bonus

@@ -1,0 +1,1 @@
+planning: 10 # remembered moves to replay after each real one

@@ -1,0 +1,14 @@
+hidden: 64 # units in the hidden layer
+rate: 0.003 # Adam's step size
+final_rate: 0 # the step size at the end of the budget; null: it stays
+batch: 32 # replayed steps in an update
+train_every: 4 # steps between updates
+replay: 50000 # steps to keep for replay
+target_every: 1000 # steps between copies to the target net
+
+suggest:
+  steps: 200000
+  gamma: 0.95
+  exploration: epsilon_greedy
+  exploration.epsilon: 1.0
+  exploration.final_epsilon: 0.05

@@ -1,0 +1,22 @@
+import math
+from dataclasses import dataclass
+
+from rlkit import Array, View, compiled, setting
+from rlkit_plugins.exploration.visits import ByVisits, Visits
+
+
+@compiled
+@dataclass(frozen=True)
+class UpperConfidenceBound(ByVisits):
+    """The highest value plus c × √(ln N / n): a bonus for moves that were seldom tried."""
+
+    name = "ucb"
+    c: float = setting(low=0, high=1e9)
+
+    def rate(self, visits: Visits, view: View, values: Array, merits: Array) -> None:
+        total = 0.0
+        for place in range(len(values)):
+            total += visits.of(view, place)
+        for place in range(len(values)):
+            tries = visits.of(view, place)
+            merits[place] = values[place] + self.c * math.sqrt(math.log(total) / tries) if tries else math.inf

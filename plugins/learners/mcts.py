@@ -1,0 +1,111 @@
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rlkit import Array, BadInput, Learner, Memory, Random, View, combine, compiled, put, setting, take
+
+UNTRIED, ENDS = 0, -1  # in place of a child
+MOST_EDGES = 50_000_000
+
+
+class Tree(Memory):
+    """Built anew for every position. Each node has an edge for each legal move."""
+
+    def __init__(self, game: Any, nodes: int, salt: int) -> None:
+        self.salt, self._rng, self._states, self._size = salt, Random(0), game.shelf(nodes), 0
+        self._counts: Array = np.zeros((nodes, 2), np.int64)  # legal moves, and visits
+        self._moves: Array = np.zeros((nodes + 1, game.move_count), np.uint32)  # the last row is for rollouts
+        self._children: Array = np.zeros((nodes, game.move_count), np.int64)
+        self._edges: Array = np.zeros((nodes, game.move_count, 4))  # visits, sum of returns, score, factor
+        self._path: Array = np.zeros((nodes, 2), np.int64)
+
+
+@compiled
+@dataclass(frozen=True)
+class MonteCarloTreeSearch(Learner[Tree]):
+    """Baseline: Monte Carlo tree search (UCT) with random rollouts."""
+
+    name = "mcts"
+    trains = False
+    needs = {"copyable": "states that can be copied"}
+    simulations: int = setting(low=1, high=1_000_000, suggested=True)
+    c: float = setting(low=0, high=1e9)
+    rollout: int = setting(low=0, high=1_000_000, suggested=True)
+
+    def new_memory(self, rng: Random) -> Tree:
+        nodes = max(self.simulations, self.game.move_count) + 1
+        if nodes * self.game.move_count > MOST_EDGES:
+            raise BadInput(f"simulations × moves must stay below {MOST_EDGES:,}. Lower learner.simulations.")
+        return Tree(self.game, nodes, rng.bits(63))
+
+    def values(self, tree: Tree, view: View, out: Array) -> None:
+        """The mean return through each move. The same position always gets the same random numbers."""
+        tree._rng.state, tree._size = combine(tree.salt, self.game.position(view.state)), 0
+        self._add_node(tree, view.state)
+        for _ in range(max(self.simulations, len(out))):
+            self._simulate(tree)
+        for place in range(len(out)):
+            out[place] = tree._edges[0, place, 1] / tree._edges[0, place, 0]
+
+    def _add_node(self, tree: Tree, state: Any) -> int:
+        node = tree._size
+        put(tree._states, node, state)
+        tree._counts[node, 0], tree._counts[node, 1] = self.game.legal_moves(state, tree._moves[node]), 0
+        for edge in range(tree._counts[node, 0]):
+            tree._children[node, edge], tree._edges[node, edge, 0], tree._edges[node, edge, 1] = UNTRIED, 0.0, 0.0
+        tree._size += 1
+        return node
+
+    def _select(self, tree: Tree, node: int) -> int:
+        """An untried move while there is one, and then the highest upper confidence bound."""
+        count, visits = int(tree._counts[node, 0]), tree._counts[node, 1]
+        if visits < count:
+            edge = tree._rng.below(count)
+            while tree._children[node, edge] != UNTRIED:
+                edge = (edge + 1) % count
+            return edge
+        best, chosen, spread = -math.inf, 0, self.c * math.sqrt(math.log(visits))
+        for edge in range(count):
+            share = 1 / tree._edges[node, edge, 0]
+            bound = tree._edges[node, edge, 1] * share + spread * math.sqrt(share)
+            best, chosen = (bound, edge) if bound > best else (best, chosen)
+        return chosen
+
+    def _factor(self, before: Any, after: Any) -> float:
+        if self.game.players == 1:
+            return self.gamma
+        return 1.0 if self.game.player(before) == self.game.player(after) else -1.0
+
+    def _roll_out(self, tree: Tree, state: Any) -> float:
+        total, weight, moves = 0.0, 1.0, tree._moves[len(tree._moves) - 1]
+        for _ in range(self.rollout):
+            move = int(moves[tree._rng.below(self.game.legal_moves(state, moves))]) + 0
+            after, score, over = self.game.step(state, move, tree._rng)
+            total += weight * score
+            if over:
+                return total
+            state, weight = after, weight * self._factor(state, after)
+        return float(total + weight * self.game.estimate(state))
+
+    def _simulate(self, tree: Tree) -> None:
+        node, length, value = 0, 0, 0.0
+        while node != ENDS:
+            edge = self._select(tree, node)
+            tree._path[length, 0], tree._path[length, 1] = node, edge
+            length += 1
+            if tree._children[node, edge] == UNTRIED:
+                state = take(tree._states, node, self.game.example)
+                after, score, over = self.game.step(state, int(tree._moves[node, edge]) + 0, tree._rng)
+                tree._edges[node, edge, 2], tree._edges[node, edge, 3] = score, 0.0 if over else self._factor(state, after)
+                tree._children[node, edge] = ENDS if over else self._add_node(tree, after)
+                value = 0.0 if over else self._roll_out(tree, after)
+                break
+            node = int(tree._children[node, edge])
+        for place in range(length - 1, -1, -1):
+            node, edge = int(tree._path[place, 0]), int(tree._path[place, 1])
+            value = tree._edges[node, edge, 2] + tree._edges[node, edge, 3] * value
+            tree._counts[node, 1] += 1
+            tree._edges[node, edge, 0] += 1
+            tree._edges[node, edge, 1] += value

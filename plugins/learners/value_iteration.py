@@ -1,0 +1,48 @@
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, cast
+
+import numpy as np
+
+from rlkit import Array, Learner, Model, Random, View, compiled, kernel, model_of, setting
+
+
+@kernel
+def _iterate(model: Model, gamma: float, tolerance: float, sweeps: int, values: Array) -> None:
+    for _ in range(sweeps):
+        largest_change = 0.0
+        for position in range(model.positions, 0, -1):  # the far end first, where the scores tend to be
+            value = model.best_worth(position, values, gamma)
+            largest_change = max(largest_change, abs(value - values[position]) - tolerance * abs(value))
+            values[position] = value
+        if largest_change <= 0:
+            return
+
+
+@compiled
+@dataclass(frozen=True)
+class ValueIteration(Learner[Array]):
+    """Baseline: works the values out from the game's full model, without playing."""
+
+    name = "value_iteration"
+    trains = False
+    tolerance: float = setting(low=0, high=1)
+    sweeps: int = setting(low=1, high=1_000_000)
+
+    def misfit(self, game: Any) -> str | None:
+        return None if model_of(game) else "a model small enough to list in full"
+
+    @cached_property
+    def model(self) -> Model:
+        return cast(Model, model_of(self.game))
+
+    def new_memory(self, rng: Random) -> Array:
+        values = np.zeros(self.model.positions + 1)
+        _iterate(self.model, self.gamma, self.tolerance, self.sweeps, values)
+        return values
+
+    def values(self, values: Array, view: View, out: Array) -> None:
+        position = self.model.index.row(self.game.position(view.state), False)
+        for place in range(len(out)):
+            choice = self.model.first_choice[position] + place
+            out[place] = self.model.worth(choice, values, self.gamma) if position else 0.0

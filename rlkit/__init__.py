@@ -1,0 +1,45 @@
+"""Classic reinforcement learning from plugins. These are the public names; docs/plugins.md explains them."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from rlkit.config.hooks import hookimpl
+from rlkit.config.text_files import read_yaml
+from rlkit.contracts.encoder import Encoder
+from rlkit.contracts.exploration import Exploration
+from rlkit.contracts.game import Game
+from rlkit.contracts.learner import Learner, Step, View
+from rlkit.contracts.observation import Number
+from rlkit.contracts.picture import Box, Cell, Colour, Disc, Grid, Line, Picture, Scene
+from rlkit.contracts.plugin import Plugin, formula, setting
+from rlkit.contracts.reward import Reward
+from rlkit.errors import BadInput, Diverged, Misfit, RlkitError, did_you_mean
+from rlkit.grading.model import Model, model_of
+from rlkit.grading.truth import solution_of
+from rlkit.machine.calls import kernel, vectorised
+from rlkit.machine.marks import Memory, compiled
+from rlkit.machine.primitives import Array, as_floats, call_python, put, take
+from rlkit.parts.numbers import bin_of, count_of, fade, highest, pick_highest
+from rlkit.parts.random import Random, combine
+from rlkit.parts.table import Index, Table
+from rlkit.version import __version__
+
+if TYPE_CHECKING:
+    from rlkit.api import check, load, make, train
+    from rlkit.runs.run import Run
+
+__all__ = [
+    "Array", "BadInput", "Box", "Cell", "Colour", "Disc", "Diverged", "Encoder", "Exploration", "Game", "Grid",
+    "Index", "Learner", "Line", "Memory", "Misfit", "Model", "Number", "Picture", "Plugin", "Random", "Reward",
+    "RlkitError", "Run", "Scene", "Step", "Table", "View", "__version__", "as_floats", "bin_of", "call_python",
+    "check", "combine", "compiled", "count_of", "did_you_mean", "fade", "formula", "highest", "hookimpl",
+    "kernel", "load", "make", "model_of", "pick_highest", "put", "read_yaml", "setting", "solution_of", "take",
+    "train", "vectorised",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    """`train` and its like bring in Hydra, which a plugin's import has no use for."""
+    if name not in __all__:
+        raise AttributeError(f"module 'rlkit' has no attribute '{name}'")
+    return getattr(importlib.import_module("rlkit.api"), name)

@@ -1,0 +1,54 @@
+"""rlkit from Python."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from rlkit.config.compose import Composer, nested, standard_composer
+from rlkit.config.overrides import read_word, single_value
+from rlkit.config.registry import KINDS
+from rlkit.config.settle import settle
+from rlkit.config.setup import Setup
+from rlkit.errors import BadInput, did_you_mean
+from rlkit.runs import finish
+from rlkit.runs.run import Run
+
+__all__ = ["Run", "check", "load", "make", "train"]
+Folder = str | os.PathLike[str]
+
+
+def _pairs(overrides: tuple[str, ...], settings: dict[str, Any]) -> list[tuple[str, Any]]:
+    return [*((word.key, single_value(word)) for word in map(read_word, overrides)), *settings.items()]
+
+
+def _setup(overrides: tuple[str, ...], settings: dict[str, Any], config_dir: Folder | None = None) -> Setup:
+    composer = Composer(Path(config_dir)) if config_dir else standard_composer()
+    return settle(composer.said(_pairs(overrides, settings)))
+
+
+def train(*overrides: str, config_dir: Folder | None = None, **settings: Any) -> Run:
+    """Train and grade. Files are written only with `out`.
+
+    Give settings as on the command line ("game.heaps=[1,3,5]"), or as keywords. A plugin may be a name,
+    a class, an object, or a dict of its `name` and settings.
+    """
+    setup = _setup(overrides, settings, config_dir)
+    return finish.start(setup, Path(setup.launch.out).expanduser() if setup.launch.out else None)
+
+
+def load(folder: Folder, *overrides: str, **plugins: Any) -> Run:
+    """Open a saved run. If it used a plugin that is not installed, pass the class, as in `game=MyGame`."""
+    return Run.open(Path(folder).expanduser(), nested(_pairs(overrides, plugins)))
+
+
+def make(kind: str, *overrides: str, **settings: Any) -> Any:
+    """The plugin of that kind which `train` would use with these settings."""
+    if kind not in KINDS:
+        raise BadInput(f"There is no kind of plugin named '{kind}'. {did_you_mean(kind, KINDS)}")
+    plugins = _setup(overrides, settings).plugins()
+    return plugins.learner.encoder if kind == "encoder" else getattr(plugins, kind)
+
+
+def check(plugin: Any, *overrides: str) -> None:
+    """Test a plugin, given by name or as a class, against its contract. Raises AssertionError with the fixes."""
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""From what a user says to plugins that are ready to run."""

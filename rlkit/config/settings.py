@@ -1,0 +1,45 @@
+"""The settings of a run that belong to no plugin. conf/config.yaml has their values and meanings."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rlkit.contracts.plugin import setting
+
+MOST = 10**15
+BUDGET = ("steps", "episodes")
+
+
+@dataclass(frozen=True)
+class Settings:
+    gamma: float = setting(low=0, high=1, suggested=True)
+    steps: int | None = setting(low=0, high=MOST, suggested=True, goes_with=BUDGET)
+    episodes: int | None = setting(low=0, high=MOST, suggested=True, goes_with=BUDGET)
+    overtime: int = setting(low=0, high=MOST, suggested=True, goes_with=BUDGET)
+    decay_steps: int | None = setting(low=0, high=MOST)
+    decay_episodes: int | None = setting(low=0, high=MOST)
+    restarts: float = setting(low=0, high=1, suggested=True)
+    seed: int = setting(low=0, high=MOST)
+    seeds: int = setting(low=1, high=100_000)
+    grade_episodes: int = setting(low=1, high=10_000_000, suggested=True)
+    grade_on: dict[str, Any] = setting()
+    rival: str | None = setting()
+    evaluate_every: int | None = setting(low=0, high=MOST)
+    log_episodes: int = setting(low=0, high=1_000_000)
+    save_every: float = setting(low=0)
+    memory_limit: float = setting(above=0, high=1e6)
+    compile: bool = setting()
+
+
+@dataclass(frozen=True)
+class Launch:
+    """What has no bearing on the result, and is not saved with it."""
+
+    out: str | None = setting()
+    workers: int | None = setting(low=1, high=1024)
+    question: str | None = setting()
+    show: list[str] = setting()
+
+
+@dataclass(frozen=True)
+class SavedOpponent:
+    dir: str = setting()

@@ -1,0 +1,69 @@
+"""Where Hydra finds configs: the registry's names, and folders of YAML as people save it."""
+
+from pathlib import Path
+
+from hydra._internal.core_plugins.file_config_source import FileConfigSource
+from hydra.core.object_type import ObjectType
+from hydra.plugins.config_source import ConfigResult, ConfigSource
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from rlkit.config.defaults import MAIN_CONF
+from rlkit.config.registry import KINDS, registry
+from rlkit.config.text_files import read_text, read_yaml
+from rlkit.errors import BadInput
+
+
+def names_in(group: str) -> list[str]:
+    if group == "opponent":
+        return registry().opponents()
+    return registry().names(group) if group in KINDS else []
+
+
+class PluginNames(ConfigSource):
+    """`game=nim` composes to the name alone, so that the result holds only what somebody said.
+
+    The plugin's own YAML comes in later, beneath the suggestions of the other plugins.
+    """
+
+    @staticmethod
+    def scheme() -> str:
+        return "names"
+
+    def load_config(self, config_path: str) -> ConfigResult:
+        name = config_path.removesuffix(".yaml").partition("/")[2]
+        return ConfigResult(self.provider, self.full_path(), OmegaConf.create({"name": name}), {"package": None})
+
+    def available(self) -> bool:
+        return True
+
+    def is_group(self, config_path: str) -> bool:
+        return config_path in ("", *KINDS, "opponent")
+
+    def is_config(self, config_path: str) -> bool:
+        group, _, name = config_path.removesuffix(".yaml").partition("/")
+        return name in names_in(group)
+
+    def list(self, config_path: str, results_filter: ObjectType | None) -> list[str]:
+        if config_path == "":
+            return [] if results_filter == ObjectType.CONFIG else [*KINDS, "opponent"]
+        return [] if results_filter == ObjectType.GROUP else names_in(config_path)
+
+
+class YamlFolder(FileConfigSource):
+    @staticmethod
+    def scheme() -> str:
+        return "yaml"
+
+    def load_config(self, config_path: str) -> ConfigResult:
+        file = Path(self.path, self._normalize_file_name(config_path))
+        try:
+            header, content = self._get_header_dict(read_text(file)), read_yaml(file)
+            if file == MAIN_CONF / "config.yaml":  # its values are defaults too
+                content = {key: content[key] for key in ("defaults", "hydra")}
+            config = OmegaConf.create(content)
+        except (OmegaConfBaseException, ValueError) as error:
+            raise error if isinstance(error, BadInput) else BadInput(f"{file}: {str(error).splitlines()[0]}") from None
+        if config_path.startswith("experiment/"):
+            header["package"] = header["package"] or "_global_"
+        return ConfigResult(self.provider, self.full_path(), config, header)

@@ -1,0 +1,51 @@
+"""Reads the text and YAML files that people write."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from rlkit.errors import BadInput
+
+
+def read_text(path: Path) -> str:
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise BadInput(f"{path}, line {line}: this is not UTF-8. Save the file with the encoding UTF-8.") from None
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+    if "\0" in text:
+        raise BadInput(f"{path}, line 1: this is not UTF-8 text. Save the file with the encoding UTF-8.")
+    return text
+
+
+class _Loader(yaml.CSafeLoader):
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:  # PyYAML would keep the last one without a word
+                raise yaml.MarkedYAMLError(problem=f"'{key.value}' is given twice", problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+# No setting is a date.
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
+    try:
+        content = yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line if error.problem_mark else 0
+        tabbed = "\t" in "".join(text.split("\n")[line : line + 1])
+        problem = "there is a tab; indent YAML with spaces" if tabbed else error.problem
+        raise BadInput(f"{path}, line {line + 1}: {problem}.") from None
+    except yaml.YAMLError as error:
+        raise BadInput(f"{path}: {str(error).splitlines()[0]}.") from None
+    if not isinstance(content, dict | None):
+        raise BadInput(f"{path}, line 1: expected settings, one on each line, as in `gamma: 0.9`.")
+    return content or {}

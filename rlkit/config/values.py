@@ -1,0 +1,111 @@
+"""Checks one setting's value against its dataclass field."""
+
+import dataclasses
+import functools
+import math
+import os
+import types
+import typing
+from collections.abc import Mapping
+from typing import Any, Literal
+
+import numpy as np
+
+from rlkit.contracts.plugin import UNSET, Limits
+from rlkit.errors import BadInput, did_you_mean
+
+
+class Field(typing.NamedTuple):
+    hint: Any
+    limits: Limits
+    default: Any
+
+
+@functools.cache
+def fields_of(cls: type) -> dict[str, Field]:
+    hints, fields = typing.get_type_hints(cls), {}
+    for field in dataclasses.fields(cls):
+        default = field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
+        default = UNSET if default is dataclasses.MISSING else default
+        fields[field.name] = Field(hints[field.name], field.metadata.get("limits", Limits()), default)
+    return fields
+
+
+def is_unset(value: Any) -> bool:
+    return isinstance(value, str) and value == UNSET
+
+
+def _shown(value: Any) -> str:
+    text = {None: "null", True: "true", False: "false"}[value] if isinstance(value, bool | None) else str(value)
+    return text if len(text) < 60 and "\n" not in text else "…"
+
+
+def _bound(number: float) -> str:
+    return f"{number:,.0f}" if number == int(number) else f"{number:g}"
+
+
+def _number(value: Any, kind: type, limits: Limits) -> int | float:
+    wanted = "a whole number" if kind is int else "a number"
+    try:
+        if isinstance(value, bool):
+            raise TypeError
+        number = value if isinstance(value, int) else float(value)
+        finite = math.isfinite(number)
+    except (TypeError, ValueError, OverflowError):
+        comma = " (with a decimal point, not a comma)" if isinstance(value, str) and "," in value else ""
+        raise ValueError(f"must be {wanted}{comma}") from None
+    if math.isnan(number) or not (finite or limits.infinite):
+        raise ValueError("must be a finite number")
+    if kind is int and number != int(number):
+        raise ValueError(f"must be {wanted}")
+    high = min(limits.high, 2**63 - 1) if kind is int else limits.high
+    low = max(limits.low, -(2**63)) if kind is int else limits.low
+    if limits.above is not None and number <= limits.above:
+        raise ValueError(f"must be above {_bound(limits.above)}")
+    if number < low or number > high:
+        if math.isfinite(limits.low) and limits.high < 10**9:
+            raise ValueError(f"must be from {_bound(low)} to {_bound(high)}")
+        raise ValueError(f"must be at least {_bound(low)}" if number < low else f"must be at most {_bound(high)}")
+    return typing.cast(int | float, kind(number))
+
+
+def _convert(value: Any, hint: Any, limits: Limits) -> Any:
+    origin, parts = typing.get_origin(hint) or hint, typing.get_args(hint)
+    value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    if origin in (types.UnionType, typing.Union):
+        if value is None and type(None) in parts:
+            return None
+        for part in parts[1:]:
+            if isinstance(value, typing.get_origin(part) or part):
+                return _convert(value, part, limits)
+        return _convert(value, parts[0], limits)
+    if origin in (int, float):
+        return _number(value, origin, limits)
+    if origin is bool and not isinstance(value, bool):
+        raise ValueError("must be true or false")
+    if origin is Literal and value not in parts:
+        raise ValueError(f"is not known. {did_you_mean(str(value), map(str, parts))}".rstrip("."))
+    if origin is str:
+        if not isinstance(value, str | int | float | os.PathLike) or isinstance(value, bool):
+            raise ValueError("must be text")
+        return str(value)
+    if origin in (list, tuple):
+        if not isinstance(value, list | tuple):
+            raise ValueError("must be a list in brackets, such as [1,2]")
+        try:
+            return origin(_convert(item, parts[0] if parts else Any, limits) for item in value)
+        except ValueError as error:
+            raise ValueError(f"has an entry that {error}") from None
+    if origin is dict and not isinstance(value, Mapping):
+        raise ValueError("must be a mapping, such as {name: value}")
+    return value
+
+
+def checked(key: str, value: Any, field: Field) -> Any:
+    """The value in the field's type, or an error that names the setting."""
+    if is_unset(value):
+        raise BadInput(f"{key} needs a value: add {key}=…")
+    try:
+        return _convert(value, field.hint, field.limits)
+    except ValueError as error:
+        raise BadInput(f"{key}={_shown(value)} {error}{'' if str(error).endswith('?') else '.'}") from None

@@ -1,0 +1,36 @@
+"""The encoder contract."""
+
+from typing import Any
+
+from rlkit.contracts.plugin import Plugin
+from rlkit.machine.primitives import Array
+from rlkit.parts.table import UNSEEN, Index
+
+
+class Encoder(Plugin):
+    """What the learner gets to see of a state: a key for tables, and features for nets."""
+
+    kind = "encoder"
+    game: Any  # filled in by the trainer
+    key_count = 1  # how many rows `rows` gives
+
+    def key(self, state: Any) -> int:
+        """A 64-bit number. States that share it share their values."""
+        key: int = self.game.key(state)
+        return key
+
+    def rows(self, state: Any, index: Index, insert: bool) -> Any:
+        """The table rows whose values add up to the state's."""
+        return (index.row(self.key(state), insert) if index.in_use else UNSEEN,)
+
+    def columns(self, state: Any, moves: Array, out: Array) -> Array:
+        """Where each legal move has its value: `moves` itself, or `out` filled with other numbers."""
+        return moves
+
+    @property
+    def feature_count(self) -> int:
+        return int(self.game.bounds.feature_count)
+
+    def features(self, state: Any, out: Array) -> None:
+        """Fill `out` with a net's inputs."""
+        self.game.bounds.features(self.game.observe(state), out)

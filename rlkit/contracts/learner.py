@@ -1,0 +1,68 @@
+"""The learner contract, and what a learner is shown."""
+
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from rlkit.contracts.encoder import Encoder
+from rlkit.contracts.plugin import Plugin
+from rlkit.machine.primitives import Array
+from rlkit.parts.random import Random
+
+Kept = TypeVar("Kept")
+
+
+class View(NamedTuple):
+    """A state as the player to move meets it."""
+
+    state: Any
+    player: int
+    moves: Array  # the legal ones; none if the game is over
+    columns: Array  # where each of them has its value in a table or a net's output
+    rows: Any  # the state's rows in every `Table`
+
+
+class Step(NamedTuple):
+    """One move of the learner. Against a fixed opponent it lasts until the learner's next turn."""
+
+    before: View
+    move: int
+    column: int
+    reward: float
+    score: float  # the game's own
+    after: View
+    discount: float  # the weight of `after`'s value: γ, or −γ if the other player moves there, or 0 if over
+    over: bool
+    last: bool  # the episode ends here, because the game is over or was cut off
+    progress: float  # from 0 to 1 over the run's budget, for schedules
+    activities: Array  # in a steered game, the analog output for each move
+    policy: Any  # `policy.expected(learner, memory, view)` is the mean value of the move it would choose
+    rng: Random
+
+
+class Learner(Plugin, Generic[Kept]):
+    """Values for moves, and how experience changes them. All that changes lives in its memory."""
+
+    kind = "learner"
+    game: Any  # these three are filled in by the trainer
+    encoder: Encoder
+    gamma: float
+    trains = True  # False for a baseline, which can also be an opponent
+    analog = False  # True if `activity` may steer a game
+
+    def new_memory(self, rng: Random) -> Kept:
+        """What an untrained agent knows: a `Table`, an array, a `Memory` of those, or lists and dicts."""
+        return None  # type: ignore[return-value]
+
+    def values(self, memory: Kept, view: View, out: Array) -> None:
+        """Write the value of `view.moves[i]`, for the player to move, into `out[i]`."""
+        raise NotImplementedError("a learner needs a `values` method")
+
+    def learn(self, memory: Kept, step: Step) -> None:
+        """Change the memory after one step."""
+
+    def activity(self, drive: float) -> float:
+        """An analog learner's output, from −1 to 1, for a value with the exploration's noise on it."""
+        return drive
+
+    def weights(self, memory: Kept) -> Array | None:
+        """For people to look at: a weight for each feature (row) and move (column), if it has such."""
+        return None

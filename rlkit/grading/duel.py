@@ -1,0 +1,127 @@
+"""Exact grades for two players."""
+
+import numpy as np
+
+from rlkit.grading.model import OVER, Model
+from rlkit.machine.calls import Call, kernel
+from rlkit.machine.marks import Record, compiled
+from rlkit.machine.primitives import Array
+
+TOLERANCE = 1e-9
+SCORE, WINS, LOSSES, WORST = range(4)
+OWN, OTHER = 0, 1  # who is to move: the agent, or its opponent
+
+
+@compiled
+class Solution(Record):
+    """The true value of every position and choice."""
+
+    def __init__(self, model: Model) -> None:
+        self.order: Array = np.zeros(model.positions, np.uint32)  # each position before those it leads to
+        self.values: Array = np.zeros(model.positions + 1)
+        self.worths: Array = np.zeros(model.choices)
+        parents = np.bincount(model.target[model.first_outcome[1] :], minlength=model.positions + 1)
+        longest = _solve(model, parents, np.zeros_like(parents), self.order, self.values, self.worths)
+        self.exists = 0 < longest <= model.horizon  # otherwise play can go round in circles, or be cut off
+
+        counts = np.diff(model.first_choice[1:])
+        position = np.repeat(np.arange(1, model.positions + 1), counts)
+        self.is_best: Array = np.append(False, self.worths[1:] >= self.values[position] - TOLERANCE)
+        self.at_random: Array = np.append(0.0, 1 / counts[position - 1])
+        best_counts = np.bincount(position, self.is_best[1:], model.positions + 1)
+        self.perfectly: Array = self.is_best / np.append(1.0, np.maximum(best_counts[position], 1))
+        self.scores_at_end = not model.score[model.target != OVER].any()
+
+
+@kernel
+def _solve(model: Model, parents: Array, depth: Array, order: Array, values: Array, worths: Array) -> int:
+    """Fill the last three. Returns the length of the longest game, or 0 if a position can recur."""
+    count = longest = 0
+    for position in range(1, model.positions + 1):
+        if parents[position] == 0:
+            order[count] = position
+            count += 1
+    for place in range(model.positions):
+        if place == count:
+            return 0
+        position = order[place]
+        longest = max(longest, depth[position] + 1)
+        for choice in model.choices_of(position):
+            for outcome in model.outcomes_of(choice):
+                target = model.target[outcome]
+                parents[target] -= 1
+                depth[target] = max(depth[target], depth[position] + 1)
+                if parents[target] == 0 and target != OVER:
+                    order[count] = target
+                    count += 1
+    for place in range(model.positions - 1, -1, -1):
+        position = order[place]
+        values[position] = -np.inf
+        for choice in model.choices_of(position):
+            worths[choice] = model.worth(choice, values, 1.0)
+            values[position] = max(values[position], worths[choice])
+    worths[0] = model.worth(0, values, 1.0)
+    return longest
+
+
+def _payoff(model: Model, choice: int, mover: int, measure: int, payoffs: Array) -> float:
+    """What the agent can expect from a choice that `mover` makes."""
+    total = 0.0
+    for outcome in model.outcomes_of(choice):
+        gain = model.score[outcome] if mover == OWN else -model.score[outcome]
+        if measure == WINS or measure == LOSSES:  # noqa: SIM109
+            gain = 1.0 if (gain > 0 if measure == WINS else gain < 0) else 0.0
+        total += model.chance[outcome] * (gain + payoffs[model.target[outcome], mover ^ model.turn_passes[outcome]])
+    return total
+
+
+def _play_out(model: Model, solution: Solution, own: Array, other: Array, measure: int, payoffs: Array) -> None:
+    """Row OVER of `payoffs` ends up with the agent's payoff from the first and from the second seat."""
+    payoffs[OVER, OWN] = payoffs[OVER, OTHER] = 0.0
+    for place in range(model.positions - 1, -1, -1):
+        position = solution.order[place]
+        for mover in range(2):
+            chances = own if mover == OWN else other
+            mean, worst = 0.0, np.inf
+            for choice in model.choices_of(position):
+                if chances[choice] > 0:
+                    payoff = _payoff(model, choice, mover, measure, payoffs)
+                    mean, worst = mean + chances[choice] * payoff, min(worst, payoff)
+            payoffs[position, mover] = worst if measure == WORST else mean
+    first, second = _payoff(model, 0, OWN, measure, payoffs), _payoff(model, 0, OTHER, measure, payoffs)
+    payoffs[OVER, OWN], payoffs[OVER, OTHER] = first, second
+
+
+def _judge(model: Model, solution: Solution, chances: Array, payoffs: Array, figures: Array) -> None:
+    """As many of `DuelGrade.NAMES` as `figures` has room for."""
+    flawless = 0
+    for position in range(1, model.positions + 1):
+        mistakes = 0
+        for choice in model.choices_of(position):
+            mistakes += int(chances[choice] > 0 and not solution.is_best[choice])
+        flawless += int(mistakes == 0)
+    figures[0] = flawless / model.positions
+    for place in range(1, len(figures)):
+        other = solution.at_random if place < 5 else solution.perfectly
+        measure = (SCORE, WORST, SCORE, WINS, LOSSES, WINS, LOSSES)[place]
+        _play_out(model, solution, chances, other, measure, payoffs)
+        first, second, value = payoffs[OVER, OWN], payoffs[OVER, OTHER], solution.worths[0]
+        holds = first >= value - TOLERANCE and second >= -value - TOLERANCE
+        figures[place] = (1.0 if holds else 0.0) if measure == WORST else (first + second) / 2
+
+
+class DuelGrade:
+    NAMES = (
+        "optimal_moves", "unbeatable", "return",
+        "wins_vs_random", "losses_vs_random", "wins_vs_minimax", "losses_vs_minimax",
+    )  # fmt: skip
+
+    def __init__(self, model: Model, solution: Solution, chances: Array) -> None:
+        self.terms = model, solution, chances, np.zeros((model.positions + 1, 2))
+        self.brief, self.full = np.zeros(3), np.zeros(7 if solution.scores_at_end else 3)
+        self.judge_briefly = Call(_judge, *self.terms, self.brief)
+
+    def metrics(self, full: bool) -> dict[str, float] | None:
+        (Call(_judge, *self.terms, self.full) if full else self.judge_briefly)()
+        metrics = dict(zip(self.NAMES, (self.full if full else self.brief).tolist()))
+        return metrics | {"unbeatable": bool(metrics["unbeatable"])}

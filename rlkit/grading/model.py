@@ -1,0 +1,135 @@
+"""A small game listed in full, as arrays: positions, each with its choices, each with its outcomes."""
+
+import threading
+from typing import Any
+
+import numpy as np
+
+from rlkit.contracts.game import Game
+from rlkit.machine.calls import kernel
+from rlkit.machine.marks import Memory, Record, compiled
+from rlkit.machine.primitives import Array, as_floats, put, take
+from rlkit.parts.random import Random
+from rlkit.parts.table import Index
+
+OVER = 0  # the position that stands for every finished game
+LIMITS = {True: 1_000_000, False: 20_000}  # positions, by whether the game runs at machine speed
+OUTCOMES_PER_POSITION = 8  # on average, at the limit
+SHELF_WORDS = 20_000_000
+_listing = threading.Lock()
+
+
+class Listing(Memory):
+    """A model while it is written. The outcomes of choice 0 are the start positions."""
+
+    def __init__(self, game: Game[Any], limit: int) -> None:
+        room = OUTCOMES_PER_POSITION * limit
+        self.index, self.states = Index(limit + 2), game.shelf(limit + 2)
+        self.choices = self.outcomes = 0
+        self.first_choice: Array = np.zeros(limit + 3, np.uint32)
+        self.first_outcome: Array = np.zeros(room + 2, np.uint32)
+        self.target: Array = np.zeros(room, np.uint32)
+        self.chance: Array = np.zeros(room)
+        self.score: Array = np.zeros(room)
+        self.turn_passes: Array = np.zeros(room, np.uint8)
+        tallies = len(game.tally(game.example, game.example, 0.0))
+        self.tallies: Array = np.zeros((room, tallies if game.metrics([0.0] * tallies) else 0))
+        self.moves: Array = np.zeros(game.move_count, np.uint32)
+
+    def add(self, game: Any, chance: float, state: Any, score: float, over: bool, mover: int) -> bool:
+        """Append an outcome. False if there is no room."""
+        known = self.index.size
+        if self.outcomes == len(self.target) or known == len(self.states):
+            return False
+        if not over:
+            self.target[self.outcomes] = self.index.row(game.position(state), True)
+            self.turn_passes[self.outcomes] = game.player(state) != mover
+            if self.index.size > known:
+                put(self.states, known, state)
+        self.chance[self.outcomes], self.score[self.outcomes] = chance, score
+        self.outcomes += 1
+        return True
+
+    def end_choice(self) -> None:
+        self.choices += 1
+        self.first_outcome[self.choices] = self.outcomes
+
+
+@kernel
+def _list_positions(game: Any, listing: Listing, rng: Random) -> bool:
+    """Breadth first. False if the game is too large, or draws on chance that it does not list."""
+    untouched = rng.state
+    for chance, state in game.starts(rng):
+        if not listing.add(game, chance, state, 0.0, False, 0):
+            return False
+    listing.end_choice()
+    position = 1
+    while position < listing.index.size and rng.state == untouched:
+        listing.first_choice[position] = listing.choices
+        state = take(listing.states, position, game.example)
+        for place in range(game.legal_moves(state, listing.moves)):
+            for chance, after, score, over in game.outcomes(state, int(listing.moves[place]) + 0, rng):
+                if not listing.add(game, chance, after, score, over, game.player(state)):
+                    return False
+                if not over and game.cut_off(after):
+                    return False
+                tally = as_floats(game.tally(state, after, score))
+                for column in range(listing.tallies.shape[1]):
+                    listing.tallies[listing.outcomes - 1, column] = tally[column]
+            listing.end_choice()
+        position += 1
+    listing.first_choice[position] = listing.choices
+    return rng.state == untouched
+
+
+@compiled
+class Model(Record):
+    """Positions count from 1. A position's choices are its legal moves, in the game's order."""
+
+    def __init__(self, listing: Listing, horizon: int) -> None:
+        size, outcomes = listing.index.size, listing.outcomes
+        self.positions, self.choices, self.horizon = size - 1, listing.choices, horizon
+        self.index, self.states = listing.index, listing.states[:size]
+        self.first_choice = listing.first_choice[: size + 1]
+        self.first_outcome = listing.first_outcome[: listing.choices + 1]
+        self.target, self.chance, self.score = (
+            array[:outcomes] for array in (listing.target, listing.chance, listing.score)
+        )
+        self.turn_passes, self.tallies = listing.turn_passes[:outcomes], listing.tallies[:outcomes]
+
+    def choices_of(self, position: int) -> range:
+        return range(self.first_choice[position], self.first_choice[position + 1])
+
+    def outcomes_of(self, choice: int) -> range:
+        return range(self.first_outcome[choice], self.first_outcome[choice + 1])
+
+    def worth(self, choice: int, values: Array, gamma: float) -> float:
+        """A choice's value for the player who makes it, given each position's value for its mover."""
+        total = 0.0
+        for outcome in self.outcomes_of(choice):
+            discount = -gamma if self.turn_passes[outcome] else gamma
+            total += self.chance[outcome] * (self.score[outcome] + discount * values[self.target[outcome]])
+        return total
+
+    def best_worth(self, position: int, values: Array, gamma: float) -> float:
+        best = -np.inf
+        for choice in self.choices_of(position):
+            best = max(best, self.worth(choice, values, gamma))
+        return best
+
+
+def model_of(game: Game[Any]) -> Model | None:
+    """The game's model, or None if it cannot be listed. It is worked out once."""
+    with _listing:
+        if "__model__" not in vars(game):
+            vars(game)["__model__"] = _model(game)
+    model: Model | None = vars(game)["__model__"]
+    return model
+
+
+def _model(game: Game[Any]) -> Model | None:
+    if not (game.finite and game.copyable) or game.continuing or game.steered:
+        return None
+    limit = min(LIMITS[game.is_fast], SHELF_WORDS // max(1, game.shelf(0).shape[1]))
+    listing = Listing(game, limit)
+    return Model(listing, game.max_steps) if _list_positions(game, listing, Random(0)) else None

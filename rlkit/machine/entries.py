@@ -1,0 +1,88 @@
+"""Compiles one entry point per function and layout, each with a cache file of its own."""
+
+import functools
+import hashlib
+import logging
+import re
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+import llvmlite.binding
+import numba
+from numba.core import event
+from numba.core.errors import NumbaError, UnsupportedBytecodeError
+
+from rlkit.errors import BadInput
+from rlkit.machine import fingerprint
+from rlkit.machine.block import Layout
+
+log = logging.getLogger("rlkit")
+CORE = Path(__file__).parent.parent
+task: Any = None  # each entry is a copy of `_entry` with globals of its own
+arguments: Any = None
+_entries: dict[str, Callable[[int], Any]] = {}
+_compiling = threading.Lock()
+
+
+def _entry(address: int) -> Any:
+    return task(*arguments(address))
+
+
+@functools.cache
+def _toolchain() -> bytes:
+    """The processor is part of the name, as the nodes of a cluster may share one cache folder."""
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    return repr([sources, numba.__version__, llvmlite.binding.get_host_cpu_features().flatten()]).encode()
+
+
+@functools.cache
+def _announce() -> None:
+    log.info("Compiling this combination of plugins. It takes a few seconds, and only the first time.")
+
+
+def entry_for(function: Callable[..., Any], layout: Layout, digest: str) -> Callable[[int], Any]:
+    with _compiling:
+        if digest not in _entries:
+            _entries[digest] = _compile(function, layout, digest)
+        return _entries[digest]
+
+
+def _compile(function: Callable[..., Any], layout: Layout, digest: str) -> Any:
+    scope: dict[str, Any] = {"__name__": __name__}
+    entry = FunctionType(_entry.__code__, scope)
+    entry.__qualname__ = f"{function.__name__}_{hashlib.sha256(digest.encode() + _toolchain()).hexdigest()[:24]}"
+
+    def prepare(_event: object) -> None:
+        if "task" not in scope:  # Numba reports a compilation only when its cache has nothing
+            from rlkit.machine import lowering
+
+            _announce()
+            scope.update(task=lowering.helper(function), arguments=lowering.reader(layout))
+
+    listener = type("Miss", (event.Listener,), {"on_start": staticmethod(prepare), "on_end": lambda *_: None})
+    dispatcher = numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True)(entry)
+    try:
+        with event.install_listener("numba:compile", listener()):
+            return dispatcher.compile((numba.int64,))
+    except (NumbaError, UnsupportedBytecodeError) as error:
+        raise BadInput(_explain(error, layout)) from error
+
+
+def _explain(error: Exception, layout: Layout) -> str:
+    """Numba's pages, cut down to the innermost place in a plugin and the innermost reason."""
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    places = re.findall(r'File "(.+?)", line (\d+)', text) + re.findall(r" at (\S.*?) \((\d+)\)", text)
+    outside = [f"{file}, line {line}" for file, line in places if CORE not in Path(file).resolve().parents]
+    noise = r"Failed in|During|File|Of which|Overload|With arg|Rejected|No match|There are|raised from|Pass name|[-<^]"
+    lines = [line.strip() for line in text.split('File "')[0].splitlines()]
+    reasons = [line.removeprefix(">>> ") for line in lines if line and not re.match(noise, line)]
+    reason = re.sub(r"#[0-9a-f]{24}", "", " ".join(reasons[-2:]))[:240]
+    plugins = [cls for cls in fingerprint.classes_in(layout) if "__compiled__" in vars(cls)]
+    where = outside[0] if outside else " or ".join(dict.fromkeys(cls.__name__ for cls in plugins))
+    return (
+        f"Numba cannot compile {where}:\n{reason}\n"
+        "Keep to numbers, tuples and NumPy arrays there, or remove @compiled to run it as plain Python."
+    )

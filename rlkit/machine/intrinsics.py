@@ -1,0 +1,209 @@
+"""The machine-code spelling of primitives.py."""
+
+import functools
+import math
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.errors import TypingError
+from numba.extending import intrinsic
+
+WORD = ir.IntType(64)
+WORDS = types.int64[::1]
+
+
+def to_word(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+    if isinstance(kind, types.Float):
+        return builder.bitcast(context.cast(builder, value, kind, types.float64), WORD)
+    return context.cast(builder, value, kind, types.int64)
+
+
+def from_word(context: Any, builder: Any, word: Any, kind: Any) -> Any:
+    if isinstance(kind, types.Float):
+        return context.cast(builder, builder.bitcast(word, ir.DoubleType()), types.float64, kind)
+    return context.cast(builder, word, types.int64, kind)
+
+
+@intrinsic
+def wrapping(_typing: Any, a: Any, times: Any, plus: Any) -> Any:
+    def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.add(builder.mul(args[0], args[1]), args[2])
+
+    return types.int64(types.int64, types.int64, types.int64), build
+
+
+@intrinsic
+def high_bits(_typing: Any, word: Any, count: Any) -> Any:
+    def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.lshr(args[0], builder.sub(WORD(64), args[1]))
+
+    return types.int64(types.int64, types.int64), build
+
+
+@intrinsic
+def as_word(_typing: Any, number: Any) -> Any:
+    return types.int64(number), lambda context, builder, _, args: to_word(context, builder, args[0], number)
+
+
+@intrinsic
+def as_floats(_typing: Any, numbers: Any) -> Any:
+    if not isinstance(numbers, types.BaseTuple):
+        return numbers(numbers), lambda context, builder, _, args: _shared(context, builder, numbers, args[0])
+    floats = types.UniTuple(types.float64, len(numbers))
+
+    def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        parts = zip(cgutils.unpack_tuple(builder, args[0]), numbers)
+        return context.make_tuple(builder, floats, [context.cast(builder, *part, types.float64) for part in parts])
+
+    return floats(numbers), build
+
+
+def _shared(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    context.nrt.incref(builder, kind, value)
+    return value
+
+
+@intrinsic
+def call_python(_typing: Any, function: Any, argument: Any) -> Any:
+    def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        python = context.get_python_api(builder)
+        lock = python.gil_ensure()
+        number = python.long_from_longlong(args[1])
+        result = python.call_function_objargs(args[0], [number])
+        python.decref(number)
+        python.decref(result)
+        python.gil_release(lock)
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, result)):
+            context.call_conv.return_exc(builder)
+        return context.get_dummy_value()
+
+    return types.none(function, types.int64), build
+
+
+def _require_numbers(kind: Any) -> None:
+    if isinstance(kind, types.BaseTuple):
+        for part in kind:
+            _require_numbers(part)
+    elif not isinstance(kind, types.Number | types.Boolean | types.Array):
+        raise TypingError(f"a compiled game's state holds numbers, arrays and tuples, not {kind}")
+
+
+def _count(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+    if isinstance(kind, types.Array):
+        return context.make_array(kind)(context, builder, value).nitems
+    if not isinstance(kind, types.BaseTuple):
+        return WORD(1)
+    total = WORD(0)
+    for part in zip(cgutils.unpack_tuple(builder, value), kind):
+        total = builder.add(total, _count(context, builder, *part))
+    return total
+
+
+def _write(context: Any, builder: Any, at: Any, value: Any, kind: Any) -> Any:
+    """Store `value` word by word from `at` on, and return the address after it."""
+    if isinstance(kind, types.BaseTuple):
+        for part in zip(cgutils.unpack_tuple(builder, value), kind):
+            at = _write(context, builder, at, *part)
+        return at
+    if isinstance(kind, types.Array):
+        dense = kind.copy(layout="C")
+        copy = context.compile_internal(builder, lambda array: np.ascontiguousarray(array), dense(kind), [value])
+        array = context.make_array(dense)(context, builder, copy)
+        with cgutils.for_range(builder, array.nitems) as loop:
+            item = context.unpack_value(builder, kind.dtype, builder.gep(array.data, [loop.index]))
+            _write(context, builder, builder.gep(at, [loop.index]), item, kind.dtype)
+        context.nrt.decref(builder, dense, copy)
+        return builder.gep(at, [array.nitems])
+    builder.store(to_word(context, builder, value, kind), at)
+    return builder.gep(at, [WORD(1)])
+
+
+def _read(context: Any, builder: Any, at: Any, like: Any, kind: Any) -> tuple[Any, Any]:
+    """The value that `_write` stored at `at`, and the address after it."""
+    if isinstance(kind, types.BaseTuple):
+        parts = []
+        for part in zip(cgutils.unpack_tuple(builder, like), kind):
+            value, at = _read(context, builder, at, *part)
+            parts.append(value)
+        return context.make_tuple(builder, kind, parts), at
+    if isinstance(kind, types.Array):
+        copy = context.compile_internal(builder, lambda array: array.copy(), kind(kind), [like])
+        array = context.make_array(kind)(context, builder, copy)
+        with cgutils.for_range(builder, array.nitems) as loop:
+            item = from_word(context, builder, builder.load(builder.gep(at, [loop.index])), kind.dtype)
+            context.pack_value(builder, kind.dtype, item, builder.gep(array.data, [loop.index]))
+        return copy, builder.gep(at, [array.nitems])
+    return from_word(context, builder, builder.load(at), kind), builder.gep(at, [WORD(1)])
+
+
+def _row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """The address of a shelf's row, once it is certain that the state fits there."""
+    shelf = context.make_array(signature.args[0])(context, builder, args[0])
+    places, width = cgutils.unpack_tuple(builder, shelf.shape)
+    with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", args[1], places)):
+        context.call_conv.return_user_exc(builder, IndexError, ("the shelf has no such place",))
+    size = _count(context, builder, args[2], signature.args[2])
+    with cgutils.if_unlikely(builder, builder.icmp_unsigned("!=", size, width)):
+        context.call_conv.return_user_exc(builder, ValueError, ("the arrays in a state must keep their size",))
+    return builder.gep(shelf.data, [builder.mul(args[1], width)])
+
+
+@intrinsic
+def put(_typing: Any, shelf: Any, place: Any, state: Any) -> Any:
+    _require_numbers(state)
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        _write(context, builder, _row(context, builder, signature, args), args[2], state)
+        return context.get_dummy_value()
+
+    return types.none(shelf, types.int64, state), build
+
+
+@intrinsic
+def take(_typing: Any, shelf: Any, place: Any, like: Any) -> Any:
+    _require_numbers(like)
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _read(context, builder, _row(context, builder, signature, args), args[2], like)[0]
+
+    return like(shelf, types.int64, like), build
+
+
+def _with_lengths(context: Any, builder: Any, value: Any, kind: Any) -> list[tuple[Any, Any]]:
+    """The numbers and arrays in a value, with each container's length before it."""
+    if isinstance(kind, types.BaseTuple):
+        parts = zip(cgutils.unpack_tuple(builder, value), kind)
+        leaves = [leaf for part in parts for leaf in _with_lengths(context, builder, *part)]
+        return [(WORD(len(kind)), types.int64), *leaves]
+    if isinstance(kind, types.Array):
+        return [(_count(context, builder, value, kind), types.int64), (value, kind)]
+    return [(value, kind)]
+
+
+def _fixed_words(kind: Any) -> float:
+    if isinstance(kind, types.BaseTuple):
+        return 1 + sum(_fixed_words(part) for part in kind)
+    return math.inf if isinstance(kind, types.Array) else 1
+
+
+@intrinsic
+def as_words(_typing: Any, state: Any) -> Any:
+    _require_numbers(state)
+    count = _fixed_words(state)
+    result = WORDS if count == math.inf else types.UniTuple(types.int64, count)
+
+    def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        leaves = _with_lengths(context, builder, args[0], state)
+        if result != WORDS:
+            return context.make_tuple(builder, result, [to_word(context, builder, *leaf) for leaf in leaves])
+        size = functools.reduce(builder.add, [_count(context, builder, *leaf) for leaf in leaves])
+        words = context.compile_internal(builder, lambda n: np.empty(n, np.int64), WORDS(types.int64), [size])
+        at = context.make_array(WORDS)(context, builder, words).data
+        for leaf in leaves:
+            at = _write(context, builder, at, *leaf)
+        return words
+
+    return result(state), build

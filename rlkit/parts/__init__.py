@@ -1,0 +1,1 @@
+"""Small building blocks for plugins. Each works the same compiled and plain."""

@@ -1,0 +1,1 @@
+"""Players and matches: what training, grading and the views have in common."""

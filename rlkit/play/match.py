@@ -1,0 +1,93 @@
+"""A game as one seat meets it: the opponent's moves are part of the world."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rlkit.contracts.game import Game
+from rlkit.contracts.reward import Reward
+from rlkit.machine.marks import Memory, compiled
+from rlkit.machine.primitives import Array, as_floats
+from rlkit.parts.random import Random
+
+
+class Turn(NamedTuple):
+    state: Any
+    reward: float
+    score: float
+    over: bool
+
+
+@compiled
+class OwnScore(Reward):
+    pass
+
+
+class Anyone(Memory):
+    """An opponent that picks any legal move."""
+
+    def __init__(self, game: Game[Any]) -> None:
+        self.game = game
+        self._moves: Array = np.zeros(game.move_count, np.uint32)
+        self._activities: Array = np.zeros(game.move_count)
+
+    def best_move(self, state: Any, rng: Random) -> tuple[int, Array]:
+        count = self.game.legal_moves(state, self._moves)
+        return int(self._moves[rng.below(count)]) + 0, self._activities
+
+
+class Match(Memory):
+    """One player, or self-play: every move is the learner's."""
+
+    def __init__(self, game: Game[Any], reward: Reward, rng: Random, counting: bool) -> None:
+        self.game, self.reward, self.rng, self._counting = game, reward, rng, counting
+        self.seat = self.length = 0
+        self.score = 0.0
+        self.tallies: Array = np.zeros(len(game.tally(game.example, game.example, 0.0)))
+
+    def reset(self, seat: int) -> None:
+        self.seat, self.length, self.score = seat, 0, 0.0
+        if self._counting:
+            self.tallies[:] = 0.0
+
+    def begin(self, seat: int) -> Turn:
+        self.reset(seat)
+        return self.answered(Turn(self.game.start(self.rng), 0.0, 0.0, False))
+
+    def play(self, state: Any, move: int, activities: Array) -> Turn:
+        turn = self.moved(state, move, activities)
+        self.score += turn.score
+        return self.answered(turn)
+
+    def moved(self, state: Any, move: int, activities: Array) -> Turn:
+        after, score, over = self.game.steer(state, move, activities, self.rng)
+        self.length += 1
+        if self._counting:
+            tally = as_floats(self.game.tally(state, after, score))
+            for place in range(len(tally)):
+                self.tallies[place] += tally[place]
+        return Turn(after, float(self.reward.reward(state, move, after, score)), float(score), bool(over))
+
+    def answered(self, turn: Turn) -> Turn:
+        return turn
+
+    def is_cut_off(self, state: Any) -> bool:
+        return self.length >= self.game.max_steps or self.game.cut_off(state)
+
+
+class Duel(Match):
+    """A match against an opponent that does not learn."""
+
+    def __init__(self, game: Game[Any], reward: Reward, rng: Random, counting: bool, opponent: Any) -> None:
+        super().__init__(game, reward, rng, counting)
+        self._opponent = opponent
+
+    def answered(self, turn: Turn) -> Turn:
+        while not turn.over and self.game.player(turn.state) != self.seat:
+            if self.length > 2 * self.game.max_steps:
+                raise ValueError("one player has kept the turn for twice the game's max_steps")
+            move, activities = self._opponent.best_move(turn.state, self.rng)
+            reply = self.moved(turn.state, move, activities)
+            self.score -= reply.score
+            turn = Turn(reply.state, turn.reward - reply.reward, turn.score - reply.score, reply.over)
+        return turn

@@ -1,0 +1,174 @@
+"""Trains a run's seeds side by side, and hands their reports over in order."""
+
+import os
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from rlkit.config.setup import Setup
+from rlkit.errors import BadInput, Interrupted
+from rlkit.play.agent import Agent
+from rlkit.runs.signals import interruptible
+from rlkit.storage.files import read_tree, reading, write_tree
+from rlkit.storage.folder import RunFolder
+from rlkit.training.rows import TableFull
+from rlkit.training.session import Session
+
+Report = dict[str, Any]
+Watcher = Callable[[float, Session | None], None]  # the share that is done, and a seed in training
+PATIENCE = 2.0  # seconds after which a second Ctrl-C stops without saving
+
+
+def usable_cores() -> int:
+    """joblib and Slurm say through the environment how many cores are this job's."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    granted = [os.environ.get(name, "") for name in ("NUMBA_NUM_THREADS", "SLURM_CPUS_PER_TASK")]
+    return max(1, min([cores, *(int(count) for count in granted if count.isdigit())]))
+
+
+class Batch:
+    def __init__(self, setup: Setup, folder: RunFolder | None, opponent: Callable[[], Agent] | None) -> None:
+        self.setup, self.folder, self.opponent = setup, folder, opponent
+        self.budget = [setup.config[name] for name in ("steps", "episodes", "overtime")]
+        self.first_agent: Agent | None = None  # kept only if there is no folder to read it from
+        self.active: dict[int, Session] = {}
+        self.finished = 0
+        self.stopped_at: float | None = None
+
+    def _save(self, session: Session, report: Report | None = None) -> None:
+        if self.folder:
+            with session.lock:
+                if session.intact and session.seed in self.active:
+                    tree = session.snapshot()
+                    notes = tree.notes | {"budget": self.budget, "report": report}
+                    write_tree(self.folder.agent_file(session.seed), tree._replace(notes=notes))
+                    if report:
+                        del self.active[session.seed]
+
+    def _open(self, seed: int) -> Session | Report:
+        file = self.folder and self.folder.agent_file(seed)
+        saved = file if file and file.exists() else None
+        if saved:
+            with reading(saved):
+                notes = read_tree(saved, with_arrays=False).notes
+                if notes["report"] and notes["budget"] == self.budget:
+                    return dict(notes["report"])
+        session = Session(self.setup, seed, self.opponent and self.opponent())
+        if saved:
+            with reading(saved):
+                session.restore(read_tree(saved))
+        session.prepare()
+        return session
+
+    def _train(self, seed: int, between_slices: Callable[[], None]) -> Report:
+        session = self._open(seed)
+        if not isinstance(session, Session):
+            return session
+        self.active[seed], saved_at = session, time.monotonic()
+        try:
+            while session.advance():
+                between_slices()
+                if time.monotonic() - saved_at > self.setup.settings.save_every:
+                    self._save(session)
+                    saved_at = time.monotonic()
+        except TableFull:
+            self._save(session)
+            raise
+        report = session.result()
+        self._save(session, report)
+        self.active.pop(seed, None)
+        if not self.folder and seed == self.setup.settings.seed:
+            self.first_agent = session.agent
+        return report
+
+    def _show(self, watcher: Watcher) -> None:
+        sessions = list(self.active.values())
+        done = self.finished + sum(session.share_done() for session in sessions)
+        watcher(done / len(self.setup.seeds), sessions[0] if sessions else None)
+
+    def _in_turn(self, watcher: Watcher, heard: threading.Event) -> Iterator[Report]:
+        """Plain Python stays on the main thread, where debuggers look."""
+
+        def between_slices() -> None:
+            if heard.is_set():
+                raise Interrupted
+            self._show(watcher)
+
+        for seed in self.setup.seeds:
+            yield self._train(seed, between_slices)
+            between_slices()
+
+    def _side_by_side(self, watcher: Watcher) -> Iterator[Report]:
+        seeds, arrived = iter(self.setup.seeds), queue.SimpleQueue[tuple[int, Report | BaseException]]()
+
+        def unless_stopped() -> None:
+            if self.stopped_at:
+                raise Interrupted
+
+        def work() -> None:
+            for seed in seeds:
+                try:
+                    unless_stopped()
+                    arrived.put((seed, self._train(seed, unless_stopped)))
+                except BaseException as error:
+                    arrived.put((seed, error))
+                    return
+
+        # Threads that call Python at every step would only take turns at the interpreter's lock.
+        workers = (self.setup.launch.workers or usable_cores()) if self.setup.game.is_fast else 1
+        for _ in range(min(workers, len(self.setup.seeds))):
+            threading.Thread(target=work, daemon=True).start()
+        early: dict[int, Report] = {}
+        for wanted in self.setup.seeds:
+            while wanted not in early:
+                try:
+                    seed, outcome = arrived.get(timeout=0.1)
+                except queue.Empty:
+                    pass
+                else:
+                    if isinstance(outcome, BaseException):
+                        raise outcome
+                    early[seed] = outcome
+                self._show(watcher)
+            yield early.pop(wanted)
+
+    def _can_wait(self) -> bool:
+        if self.stopped_at:
+            return time.monotonic() - self.stopped_at < PATIENCE
+        in_slice = not self.setup.is_compiled and any(session.lock.locked() for session in self.active.values())
+        if in_slice:
+            self.stopped_at = time.monotonic()
+        return in_slice
+
+    def run(self, take_report: Callable[[Report], None], watcher: Watcher) -> None:
+        with interruptible(self._can_wait) as heard:
+            try:
+                for report in self._side_by_side(watcher) if self.setup.is_compiled else self._in_turn(watcher, heard):
+                    self.finished += 1
+                    take_report(report)
+            except (KeyboardInterrupt, TableFull):
+                self.stopped_at = time.monotonic()
+                for session in list(self.active.values()):
+                    self._save(session)
+                raise
+            finally:
+                self.stopped_at = self.stopped_at or time.monotonic()
+                for session in list(self.active.values()):
+                    with session.lock:  # no worker may write once the folder's lock is gone
+                        self.active.pop(session.seed, None)
+
+
+def require_room_to_go_on(folder: RunFolder, setup: Setup) -> None:
+    """A budget can only be raised: training cannot be undone."""
+    for seed in setup.seeds:
+        if (file := folder.agent_file(seed)).exists():
+            with reading(file):
+                course = read_tree(file, with_arrays=False).parts["course"]["memory"]
+                for name in ("steps", "episodes"):
+                    if setup.config[name] is not None and setup.config[name] < course[name]:
+                        raise BadInput(
+                            f"{name}={setup.config[name]} is less than the {course[name]:,} that {folder.path} "
+                            "has been trained for. Give the new total."
+                        )

@@ -1,0 +1,1 @@
+"""The trainer loop, and what drives it."""

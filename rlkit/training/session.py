@@ -1,0 +1,186 @@
+"""One seed's training: drives the loop in slices, and grades between them."""
+
+import copy
+import math
+import threading
+import time
+from typing import Any
+
+from rlkit.config.setup import Setup
+from rlkit.grading.grader import Grader, Metrics
+from rlkit.grading.model import model_of
+from rlkit.machine.calls import Call
+from rlkit.parts.random import Random
+from rlkit.parts.table import Index
+from rlkit.play.agent import Agent
+from rlkit.play.match import Duel, Match
+from rlkit.storage.tree import Tree, flatten, require_finite, restore
+from rlkit.training.course import NEVER, Course
+from rlkit.training.loop import train
+from rlkit.training.policy import Policy
+from rlkit.training.rows import Rows, tables_in
+
+SLICE_SECONDS = 0.05
+TEN_PER_DECADE = (100, 125, 160, 200, 250, 320, 400, 500, 640, 800, 1000)
+
+
+def point_after(steps: int, every: int | None) -> int:
+    """The next step count to grade at. It depends on neither the budget nor the clock."""
+    if every:
+        return (steps // every + 1) * every
+    decade = 10 ** max(len(str(steps)) - 3, 0)
+    return next(point * decade for point in TEN_PER_DECADE if point * decade > steps)
+
+
+def untrained(learner: Any, seed: int) -> Agent:
+    memory = learner.new_memory(Random(seed, 3))
+    return Agent(learner, memory, Index(1, in_use=any(tables_in(memory))))
+
+
+class Session:
+    def __init__(self, setup: Setup, seed: int, opponent: Agent | None = None) -> None:
+        self.setup, self.seed, self.settings = setup, seed, setup.settings
+        plugins = setup.plugins()
+        game, counting = plugins.game, self.settings.log_episodes > 0
+        self.agent = untrained(plugins.learner, seed)
+        self.policy = Policy(plugins.exploration, Random(seed, 0))
+        if plugins.opponent:
+            opponent = untrained(plugins.opponent, seed)
+        terms = game, plugins.reward, Random(seed, 1), counting
+        self.match = Duel(*terms, Agent(opponent.learner, opponent.memory, opponent.index)) if opponent else Match(*terms)
+        self.course = Course(game, self.settings, self.match, (Random(seed, 2), Random(seed, 5)))
+
+        tables = list(tables_in((self.agent.memory, self.policy.memory)))
+        self.agent.index.in_use = bool(tables or self.settings.restarts)
+        self.rows = Rows(self.agent.index, [*tables, self.course.seen], self.settings.memory_limit)
+        self.rows.resize(2)
+        self.curve: list[Metrics] = []
+        self.seconds = 0.0
+        self.graded_episodes, self.graded_score = 0, 0.0
+        self.lock = threading.Lock()  # held while what is saved changes
+        self.intact = True  # False once the loop has been left by an exception
+        self._slice = 16
+
+    def prepare(self) -> None:
+        """Compile, or load from the cache."""
+        if self.course.steps == 0 and (model := model_of(self.course.game)):
+            self.rows.resize(model.positions + 2)  # as a rule, the table then never has to grow
+        self._train: Call[None] | None = None
+        if not self._is_spent() or self.course.steps < self.settings.overtime:
+            self._train = Call(train, self.agent, self.policy, self.match, self.course)
+        exam = self.setup.exam_plugins()
+        rival = exam.rival and untrained(exam.rival, self.seed)
+        self.grader = Grader(Agent(exam.learner, self.agent.memory, self.agent.index), rival, self.seed)
+
+    def advance(self) -> bool:
+        """Do the next short piece of work. False once training is complete."""
+        steps, every = self.course.steps, self.settings.evaluate_every
+        point = point_after(int(self.curve[-1]["steps"]), every) if self.curve else 0
+        if every == 0:
+            point = NEVER
+        if steps == point and self.agent.learner.trains:
+            self._extend_curve()
+            return True
+        if self._train is None or self._is_complete():
+            return False
+        budget = NEVER if self.settings.steps is None else self.settings.steps
+        halt = min(steps + self._slice, budget if steps < budget else self.settings.overtime)
+        with self.lock:
+            self.rows.make_room()
+            self.course.allow(min(halt, point) if steps < point else halt, self.rows.last)
+            self.intact, started = False, time.perf_counter()
+            self._train()
+            self.intact, spent = True, time.perf_counter() - started
+            self.seconds += spent
+        done = max(self.course.steps - steps, 1)
+        self._slice = max(1, min(int(done * SLICE_SECONDS / (spent + 1e-6)), 64 * max(done, self._slice)))
+        return True
+
+    def _is_spent(self) -> bool:
+        steps, episodes = self.settings.steps, self.settings.episodes
+        return (steps is not None and self.course.steps >= steps) or (
+            episodes is not None and self.course.episodes >= episodes
+        )
+
+    def _is_complete(self) -> bool:
+        steps = self.course.steps
+        if not self._is_spent():
+            return False
+        if steps >= self.settings.overtime or self.settings.episodes is not None:
+            return True
+        return bool(self.curve) and self.curve[-1]["steps"] == steps and self.grader.meets_goal(self.curve[-1])
+
+    def _point(self, metrics: Metrics) -> Metrics:
+        course = self.course
+        point: Metrics = {"steps": course.steps, "episodes": course.episodes, **metrics}
+        if self._has_own_score:
+            episodes = course.episodes - self.graded_episodes
+            point["training_return"] = (course.score_sum - self.graded_score) / episodes if episodes else None
+        return point
+
+    @property
+    def _has_own_score(self) -> bool:
+        return self.course.game.players == 1 or isinstance(self.match, Duel)
+
+    def _extend_curve(self) -> None:
+        if self.course.steps >= 100_000:  # earlier, the end of the run is near enough
+            require_finite(self.agent.memory, self.agent.index.size)
+        point = self._point(self.grader.glance(self.settings.grade_episodes))
+        with self.lock:
+            self.curve.append(point)
+            self.graded_episodes, self.graded_score = self.course.episodes, self.course.score_sum
+
+    def share_done(self) -> float:
+        steps, episodes = self.settings.steps, self.settings.episodes
+        shares = (self.course.steps / (steps or math.inf), self.course.episodes / (episodes or math.inf))
+        return min(1.0, max(shares))
+
+    def result(self) -> dict[str, Any]:
+        """The final grade, the whole curve, and the episodes that were logged."""
+        require_finite(self.agent.memory, self.agent.index.size)
+        course, metrics = self.course, self.grader.grade(self.settings.grade_episodes)
+        last = {name: metrics[name] for name in self.grader.glance_names(metrics)}
+        if self.curve and self.curve[-1]["steps"] == course.steps:
+            curve = [*self.curve[:-1], self.curve[-1] | last]
+        else:
+            curve = [*self.curve, self._point(last)]
+        log = course.log[: course.episodes].tolist()
+        if log and self._has_own_score:
+            recent = log[-max(1, len(log) // 5) :]
+            metrics["training_return"] = sum(row[1] for row in recent) / len(recent)
+            metrics["training_length"] = sum(row[0] for row in recent) / len(recent)
+        return {
+            "run": {
+                "seed": self.seed,
+                "steps": course.steps,
+                "episodes": course.episodes,
+                "train_seconds": self.seconds,
+                "states": self.agent.index.size - 1,
+                "goal_steps": next((point["steps"] for point in curve if self.grader.meets_goal(point)), None),
+                "metrics": metrics,
+            },
+            "curves": curve,
+            "episodes": [
+                {"episode": number, "length": int(row[0]), "return": row[1], **course.game.metrics(row[2:])}
+                for number, row in enumerate(log, 1)
+            ],
+        }
+
+    def _parts(self) -> dict[str, Any]:
+        return {"agent": self.agent, "policy": self.policy, "match": self.match, "course": self.course}
+
+    def snapshot(self) -> Tree:
+        """All that is needed to go on exactly from here. Hold `lock`, or be the one who advances."""
+        require_finite(self.agent.memory, self.agent.index.size)
+        course = copy.copy(self.course)
+        course.trail = course.trail[: course.trail_length]
+        parts = self._parts() | {"course": course, "state": course.stored_state()}
+        progress = {"curve": self.curve, "seconds": self.seconds, "graded": [self.graded_episodes, self.graded_score]}
+        return flatten(parts, self.agent.index.size, progress)
+
+    def restore(self, tree: Tree) -> None:
+        state = restore(tree, self._parts() | {"state": self.course.stored_state()})["state"]
+        self.curve, self.seconds = tree.notes["curve"], tree.notes["seconds"]
+        self.graded_episodes, self.graded_score = tree.notes["graded"]
+        self.rows.resize(self.agent.index.size)
+        self.course.restore_state(state, self.match)

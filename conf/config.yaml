@@ -23,7 +23,7 @@ out: null # the folder for the results; null: a new one under outputs/
 workers: null # how many seeds train at once; null: one for each core
 compile: true # false runs the same loop as plain Python, for a debugger
 grade_episodes: ??? # how many episodes a sampled grade plays
-grade_on: {} # settings of the game that differ in grading, as in grade_on.track=hairpin
+grade_on: {} # settings of the game that differ in grading, as in grade_on.track=oval
 rival: minimax # whom the agent also plays 20 times in a two-player game too large to solve
 evaluate_every: null # steps between the points of the curve; null: ten points a decade; 0: none
 log_episodes: 0 # write the first N training episodes to episodes.csv

@@ -14,7 +14,12 @@ def rlkit_plugins() -> Iterator[type[Plugin]]:
     """Every class in this package that has a `name`."""
     for found in pkgutil.walk_packages(__path__, f"{__name__}."):
         for cls in vars(importlib.import_module(found.name)).values():
-            if isinstance(cls, type) and issubclass(cls, Plugin) and cls.__module__ == found.name and "name" in vars(cls):
+            if (
+                isinstance(cls, type)
+                and issubclass(cls, Plugin)
+                and cls.__module__ == found.name
+                and "name" in vars(cls)
+            ):
                 yield cls
 
 

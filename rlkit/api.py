@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 from typing import Any
 
-from rlkit.config.compose import Composer, nested, standard_composer
+from rlkit.config.compose import Composer, standard_composer
+from rlkit.config.dotted import nested
 from rlkit.config.overrides import read_word, single_value
 from rlkit.config.registry import KINDS
 from rlkit.config.settle import settle

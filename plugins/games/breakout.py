@@ -96,10 +96,14 @@ class Breakout(Game[Flight]):
             dx, dy = 1 if found[4] == "right" else -1, 1 if found[5] == "up" and y < HEIGHT - 1 else -1
             if max(paddle, x) < WIDTH and y < HEIGHT:
                 return Flight(paddle, x, y, dx, dy, 0)
-        raise BadInput(f"'{text}' is no position. Type the paddle (0-16), the ball's x and y (0-11) and its way: 8,3,5,left,down")
+        raise BadInput(
+            f"'{text}' is no position. Type the paddle (0-16), the ball's x and y (0-11) and its way: 8,3,5,left,down"
+        )
 
     def picture(self, state: Flight) -> Scene:
         left, right = max(state.paddle - self.paddle // 2, 0), min(state.paddle + self.paddle // 2 + 1, WIDTH)
         ball = Disc(state.x + 0.5, HEIGHT - state.y - 0.5, 0.5, "orange")
         shapes = [Box(0, 0, WIDTH, HEIGHT + 1, "faint"), Box(left, HEIGHT, right - left, 0.7, "blue"), ball]
-        return Scene(WIDTH, HEIGHT + 1, shapes, f"touches: {state.touches}" if self.rolling_bug else "", (ball.x, ball.y))  # type: ignore[arg-type]
+        return Scene(
+            WIDTH, HEIGHT + 1, shapes, f"touches: {state.touches}" if self.rolling_bug else "", (ball.x, ball.y)
+        )  # type: ignore[arg-type]

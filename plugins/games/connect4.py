@@ -73,7 +73,9 @@ class ConnectFour(Game[Stones]):
         count = 0
         for stride in (1, self.height, self.height + 1, self.height + 2):
             a, b, c, d = stones, stones >> stride, stones >> 2 * stride, stones >> 3 * stride
-            lines = c & d & (empty & b | a & empty >> stride) | a & b & (empty >> 2 * stride & d | c & empty >> 3 * stride)
+            lines = c & d & (empty & b | a & empty >> stride) | a & b & (
+                empty >> 2 * stride & d | c & empty >> 3 * stride
+            )
             while lines:
                 lines &= lines - 1
                 count += 1
@@ -124,7 +126,9 @@ class ConnectFour(Game[Stones]):
         state = self.example
         for move in text.replace(",", " ").split() if self.width > 10 else text.replace(",", "").replace(" ", ""):
             if move not in map(str, self.moves(state)):
-                raise BadInput(f"'{text}' is no game. Type the columns played so far, from 0 to {self.width - 1}, as in 0,1,0")
+                raise BadInput(
+                    f"'{text}' is no game. Type the columns played so far, from 0 to {self.width - 1}, as in 0,1,0"
+                )
             state, _, over = self.step(state, int(move), Random(0))
             if over:
                 raise BadInput(f"In '{text}' the game is over, so there are no moves.")

@@ -41,7 +41,9 @@ class Gridworld(Game[Spot]):
         for number, row in enumerate(rows, 1):
             if unknown := [column for column, sign in enumerate(row) if sign not in CELLS]:
                 place = f"row {number}, column {unknown[0] + 1}"
-                raise BadInput(f"game.map, {place}: {row[unknown[0]]!r} is not one of {' '.join(CELLS)}\nIn YAML, begin the map with `map: |`.")
+                raise BadInput(
+                    f"game.map, {place}: {row[unknown[0]]!r} is not one of {' '.join(CELLS)}\nIn YAML, begin the map with `map: |`."
+                )
             if len(row) != len(rows[0]):
                 place = f"row {number}, column {min(len(row), len(rows[0])) + 1}"
                 raise BadInput(f"game.map, {place}: this row has {len(row)} cells, and the first has {len(rows[0])}.")

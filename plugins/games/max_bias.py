@@ -57,4 +57,6 @@ class MaxBias(Game[Room]):
         return Room("AB".index(text.upper()))
 
     def picture(self, state: Room) -> Grid:
-        return Grid([[Cell("B"), Cell("A"), Cell("0", background="faint")]], "B holds the bets", (0, (1, 0, 2)[state.room]))
+        return Grid(
+            [[Cell("B"), Cell("A"), Cell("0", background="faint")]], "B holds the bets", (0, (1, 0, 2)[state.room])
+        )

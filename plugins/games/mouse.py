@@ -48,12 +48,18 @@ class Mouse(Game[Whereabouts]):
         margin = self.radius + self.speed
         for number, plant in enumerate(self.plants, 1):
             if plant.keys() != {"x", "y", "colour"}:
-                raise BadInput(f"game.plants: plant {number} needs x, y and colour, and has {', '.join(map(str, plant))}.")
+                raise BadInput(
+                    f"game.plants: plant {number} needs x, y and colour, and has {', '.join(map(str, plant))}."
+                )
             if not all(type(plant[axis]) in (int, float) and margin <= plant[axis] <= SIZE - margin for axis in "xy"):
-                raise BadInput(f"game.plants: the x and y of plant {number} must be from {margin:g} to {SIZE - margin:g}.")
+                raise BadInput(
+                    f"game.plants: the x and y of plant {number} must be from {margin:g} to {SIZE - margin:g}."
+                )
             for colour in _colours(plant) or ["none"]:
                 if colour not in COLOURS:
-                    raise BadInput(f"game.plants: plant {number} cannot be {colour}. {did_you_mean(str(colour), COLOURS)}")
+                    raise BadInput(
+                        f"game.plants: plant {number} cannot be {colour}. {did_you_mean(str(colour), COLOURS)}"
+                    )
             for other in range(number - 1):
                 if math.dist(*((each["x"], each["y"]) for each in (plant, self.plants[other]))) < self.radius + margin:
                     raise BadInput(f"game.plants: plants {other + 1} and {number} leave no room to pass between them.")
@@ -155,7 +161,9 @@ class Mouse(Game[Whereabouts]):
                 return Whereabouts(x, y, math.cos(math.radians(degrees)), math.sin(math.radians(degrees)), 0, NOTHING)
         except ValueError:
             pass
-        raise BadInput(f"'{text}' is no free place. Type x and y (0-100, y upwards) and the heading in degrees: 20,20,45")
+        raise BadInput(
+            f"'{text}' is no free place. Type x and y (0-100, y upwards) and the heading in degrees: 20,20,45"
+        )
 
     def picture(self, state: Whereabouts) -> Scene:
         x, y = state.x, SIZE - state.y

@@ -33,7 +33,9 @@ class Nim(Game[Heaps]):
         if not any(self.heaps):
             raise BadInput(f"game.heaps={self.heaps} has no sticks to take. Try game.heaps=[3,4,5].")
         if sum(self.heaps) > MOST_STICKS or len(self.heaps) > 26 or sum(map(int.bit_length, self.heaps)) > 62:
-            raise BadInput(f"game.heaps is too large: the limits are 26 heaps, {MOST_STICKS:,} sticks and 62 bits in all.")
+            raise BadInput(
+                f"game.heaps is too large: the limits are 26 heaps, {MOST_STICKS:,} sticks and 62 bits in all."
+            )
 
     @cached_property
     def shifts(self) -> list[int]:
@@ -141,7 +143,9 @@ class Nim(Game[Heaps]):
         sizes = [int(part) for part in parts if part.isdecimal()]
         fits = len(parts) == len(sizes) == len(self.heaps) and all(map(int.__le__, sizes, self.heaps))
         if not (fits and any(sizes)):
-            raise BadInput(f"'{text}' is no unfinished position here. Give heaps up to {','.join(map(str, self.heaps))}.")
+            raise BadInput(
+                f"'{text}' is no unfinished position here. Give heaps up to {','.join(map(str, self.heaps))}."
+            )
         return self.holding(sizes)
 
     def picture(self, state: Heaps) -> Grid:

@@ -95,11 +95,13 @@ class Racing(Game[Car]):
             if x < WIDTH and y < HEIGHT and self.road[y, x] != GRASS and degrees % 30 == 0 and speed in (5, 10, 15):
                 return Car(x, y, degrees // 30 % HEADINGS, speed // 5 - 1)
         x, y, heading, _ = self.grid_position
-        raise BadInput(f"'{text}' is no place on the road. Type x, y, heading and speed, as in {x},{y},{30 * heading},5")
+        raise BadInput(
+            f"'{text}' is no place on the road. Type x, y, heading and speed, as in {x},{y},{30 * heading},5"
+        )
 
     def picture(self, car: Car) -> Scene:
         centre = [(float(x), float(y)) for x, y in (*self.corners, self.corners[0])]
         dx, dy = WAYS[car.heading].tolist()
         body = Line([(car.x - 14 * dx, car.y - 14 * dy), (car.x, car.y)], 14, "blue")
-        shapes = Line(centre, ROAD, "faint"), Disc(*centre[0], 5, "ink"), body, Disc(car.x, car.y, 7, "orange")
+        shapes = (Line(centre, ROAD, "faint"), Disc(*centre[0], 5, "ink"), body, Disc(car.x, car.y, 7, "orange"))
         return Scene(WIDTH, HEIGHT, shapes, f"speed {5 * (car.speed + 1)}", (car.x, car.y))

@@ -41,7 +41,7 @@ class TicTacToe(Game[Board]):
     def step(self, board: Board, move: int, rng: Random) -> tuple[Board, float, bool]:
         mine = board.mine | 1 << move
         won = bool(HAS_LINE[mine])
-        return Board(board.theirs, mine, 1 - board.player), 1.0 if won else 0.0, won | (mine | board.theirs == FULL)
+        return (Board(board.theirs, mine, 1 - board.player), 1.0 if won else 0.0, won | (mine | board.theirs == FULL))
 
     @property
     def observation(self) -> list[Number]:
@@ -90,4 +90,6 @@ class TicTacToe(Game[Board]):
             return Cell("O", "orange") if noughts >> cell & 1 else Cell(str(cell), "faint", move=cell)
 
         over = HAS_LINE[board.theirs] or crosses | noughts == FULL
-        return Grid([[shown(int(cell)) for cell in row] for row in SQUARE], "" if over else f"{'XO'[board.player]} to move")
+        return Grid(
+            [[shown(int(cell)) for cell in row] for row in SQUARE], "" if over else f"{'XO'[board.player]} to move"
+        )

@@ -55,5 +55,7 @@ def road_of(corners: Array) -> Array:
         touching = (one != GRASS) & (other != GRASS) & (np.minimum(gap, SEGMENTS - gap) > SEGMENTS // 4)
         if touching.any():
             y, x = np.argwhere(touching)[0]
-            raise BadInput(f"game.track runs into itself near [{x}, {y}]. The road is {ROAD} wide: leave more room there.")
+            raise BadInput(
+                f"game.track runs into itself near [{x}, {y}]. The road is {ROAD} wide: leave more room there."
+            )
     return road

@@ -54,7 +54,7 @@ class MonteCarloTreeSearch(Learner[Tree]):
         put(tree._states, node, state)
         tree._counts[node, 0], tree._counts[node, 1] = self.game.legal_moves(state, tree._moves[node]), 0
         for edge in range(tree._counts[node, 0]):
-            tree._children[node, edge], tree._edges[node, edge, 0], tree._edges[node, edge, 1] = UNTRIED, 0.0, 0.0
+            tree._children[node, edge], tree._edges[node, edge, 0], tree._edges[node, edge, 1] = (UNTRIED, 0.0, 0.0)
         tree._size += 1
         return node
 
@@ -98,7 +98,10 @@ class MonteCarloTreeSearch(Learner[Tree]):
             if tree._children[node, edge] == UNTRIED:
                 state = take(tree._states, node, self.game.example)
                 after, score, over = self.game.step(state, int(tree._moves[node, edge]) + 0, tree._rng)
-                tree._edges[node, edge, 2], tree._edges[node, edge, 3] = score, 0.0 if over else self._factor(state, after)
+                tree._edges[node, edge, 2], tree._edges[node, edge, 3] = (
+                    score,
+                    0.0 if over else self._factor(state, after),
+                )
                 tree._children[node, edge] = ENDS if over else self._add_node(tree, after)
                 value = 0.0 if over else self._roll_out(tree, after)
                 break

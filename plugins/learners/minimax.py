@@ -6,7 +6,19 @@ from typing import Any
 import numpy as np
 
 from rlkit import (
-    Array, BadInput, Learner, Memory, Random, View, combine, compiled, model_of, put, setting, solution_of, take,
+    Array,
+    BadInput,
+    Learner,
+    Memory,
+    Random,
+    View,
+    combine,
+    compiled,
+    model_of,
+    put,
+    setting,
+    solution_of,
+    take,
 )  # fmt: skip
 
 OPEN = math.nan  # the value of a position whose search is not finished
@@ -43,7 +55,9 @@ class Minimax(Learner[Search]):
             branching = max(game.move_count, 2) ** (0.6 if game.players == 2 else 1)  # alpha-beta saves the rest
             deepest = int(math.log(MOST_LEAVES if game.is_fast else MOST_LEAVES / 100, branching))
             if min(self.depth, game.max_steps) > deepest and not model_of(game):
-                raise BadInput(f"depth={self.depth} would search for far too long. The limit for this game is {deepest}.")
+                raise BadInput(
+                    f"depth={self.depth} would search for far too long. The limit for this game is {deepest}."
+                )
         return super().misfit(game)
 
     @cached_property
@@ -95,13 +109,18 @@ class Minimax(Learner[Search]):
         counts[TRIED] += 1
         search._rng.state = combine(game.position(state), move)  # the same luck whenever this move is tried
         after, numbers[GAIN], over = game.step(state, move, search._rng)
-        numbers[FACTOR] = self.gamma if game.players == 1 else 1.0 if over or game.player(after) == game.player(state) else -1.0
+        numbers[FACTOR] = (
+            self.gamma if game.players == 1 else 1.0 if over or game.player(after) == game.player(state) else -1.0
+        )
         if over or level + 1 == self.reach:
             return 0.0 if over else float(game.estimate(after))
 
         alpha, beta = -math.inf, math.inf
         if game.players == 2:
-            one, other = numbers[FACTOR] * (numbers[ALPHA] - numbers[GAIN]), numbers[FACTOR] * (numbers[BETA] - numbers[GAIN])
+            one, other = (
+                numbers[FACTOR] * (numbers[ALPHA] - numbers[GAIN]),
+                numbers[FACTOR] * (numbers[BETA] - numbers[GAIN]),
+            )
             alpha, beta = min(one, other), max(one, other)
         key = combine(combine(0, game.position(after)), 0 if self.is_exact else level)
         entry = key & (len(search._keys) - 1)

@@ -17,7 +17,9 @@ class Layers(NamedTuple):
 
 
 def zero_layers(inputs: int, hidden: int, outputs: int, dtype: type = np.float32) -> Layers:
-    return Layers(np.zeros((inputs + 1, hidden), dtype), np.zeros((outputs, hidden), dtype), np.zeros((1, outputs), dtype))
+    return Layers(
+        np.zeros((inputs + 1, hidden), dtype), np.zeros((outputs, hidden), dtype), np.zeros((1, outputs), dtype)
+    )
 
 
 def randomise(layers: Layers, rng: Random) -> None:

@@ -42,7 +42,7 @@ class QLambda(QTable):
         q.discounts[q.length % LONGEST] = step.discount
         q.length += 1
 
-        error, alpha = step.reward + step.discount * best - old, fade(self.alpha, self.final_alpha, step.progress)
+        error, alpha = (step.reward + step.discount * best - old, fade(self.alpha, self.final_alpha, step.progress))
         trace, earlier = 1.0, 0
         for earlier in range(min(q.length, LONGEST)):
             place = (q.length - 1 - earlier) % LONGEST

@@ -5,7 +5,19 @@ from typing import Any
 import numpy as np
 
 from rlkit import (
-    Array, BadInput, Diverged, Learner, Memory, Random, Step, View, compiled, fade, formula, setting, vectorised,
+    Array,
+    BadInput,
+    Diverged,
+    Learner,
+    Memory,
+    Random,
+    Step,
+    View,
+    compiled,
+    fade,
+    formula,
+    setting,
+    vectorised,
 )  # fmt: skip
 from rlkit_plugins.learners.network import activate, adam, add_gradient, output_of, randomise, zero_layers
 
@@ -90,7 +102,9 @@ class QNet(Learner[Brain]):
     def new_memory(self, rng: Random) -> Brain:
         inputs, outputs = self.encoder.feature_count, self.game.move_count
         if max(self.replay * (2 * inputs + outputs / 4), 5 * self.hidden * (inputs + outputs)) > MOST_NUMBERS:
-            raise BadInput(f"With {inputs:,} features qnet would pass its limit of 2 GB. Lower learner.replay or learner.hidden.")
+            raise BadInput(
+                f"With {inputs:,} features qnet would pass its limit of 2 GB. Lower learner.replay or learner.hidden."
+            )
         brain = Brain(inputs, self.hidden, outputs, self.replay)
         randomise(brain.net, rng)
         for layer, copy in zip(brain.net, brain.target):
@@ -114,7 +128,7 @@ class QNet(Learner[Brain]):
         self.encoder.features(step.before.state, replay.before[place])
         if not step.over:
             self.encoder.features(step.after.state, replay.after[place])
-        replay.column[place], replay.reward[place], replay.discount[place] = step.column, step.reward, step.discount
+        replay.column[place], replay.reward[place], replay.discount[place] = (step.column, step.reward, step.discount)
         replay.is_legal[place] = False
         for column in step.after.columns:
             replay.is_legal[place, column] = True

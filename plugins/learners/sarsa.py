@@ -28,7 +28,9 @@ class Sarsa(QTable):
         if step.last:  # no next move is played, so take what could be expected of it
             self.complete(q, step.policy.expected(self, q, step.after), step.progress)
 
-    @formula("target of the waiting move = r + γ × Q(s′,a′) = {q.reward:g} + {q.discount:g} × {next_value:g} = {target:g}")
+    @formula(
+        "target of the waiting move = r + γ × Q(s′,a′) = {q.reward:g} + {q.discount:g} × {next_value:g} = {target:g}"
+    )
     def complete(self, q: Waiting, next_value: float, progress: float) -> None:
         target = q.reward + q.discount * next_value
         self.update(q, q.move.rows[0], q.move.columns[0], target, progress)

@@ -1,8 +1,7 @@
 """Has Hydra compose the named configs, and puts the typed values on top."""
 
-import copy
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,27 +16,17 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from rlkit.config.defaults import MAIN_CONF
+from rlkit.config.dotted import nested
+from rlkit.config.presets import GROUPS, config_files, names_in
 from rlkit.config.registry import registry
-from rlkit.config.settle import SECTIONS
-from rlkit.config.sources import PluginNames, YamlFolder, names_in
+from rlkit.config.sources import PluginNames, YamlFolder
 from rlkit.errors import BadInput, did_you_mean
 
-GROUPS = (*SECTIONS, "experiment")
 EXTRAS = {"joblib": "parallel", "submitit_local": "slurm", "submitit_slurm": "slurm"}
 
 
-def config_files(folders: Iterable[Path]) -> dict[tuple[str, str], Path]:
-    """The presets and experiments in some folders, by group and name. Hydra would let one hide another."""
-    found: dict[tuple[str, str], Path] = {}
-    own_files = {entry.yaml_file for kind in registry().entries.values() for each in kind.values() for entry in each}
-    for folder in folders:
-        for file in sorted(file for group in GROUPS for file in folder.glob(f"{group}/*.yaml")):
-            key = file.parent.name, file.stem
-            if file not in own_files and (key in found or file.stem in names_in(key[0])):
-                raise BadInput(f"{file} has the same name as {found.get(key, 'an installed plugin')}. Rename it.")
-            if file not in own_files:
-                found[key] = file
-    return found
+def _names_group(key: str, value: Any) -> bool:
+    return key in GROUPS and isinstance(value, str)
 
 
 class Composer:
@@ -60,55 +49,40 @@ class Composer:
 
     def _choice(self, group: str, name: str) -> str:
         if name not in self.options(group):
-            misnamed = [file for folder in self.folders for file in folder.glob(f"{group}/*.*") if file.name.startswith(f"{name}.")]
+            misnamed = [
+                file
+                for folder in self.folders
+                for file in folder.glob(f"{group}/*.*")
+                if file.name.startswith(f"{name}.")
+            ]
             hint = f"Rename {misnamed[0]} to {name}.yaml." if misnamed else did_you_mean(name, self.options(group))
             problem = "player that works without training" if group == "opponent" else group
             raise BadInput(f"There is no {problem} named '{name}'. {hint}")
         return f"{group}='{name}'"
 
-    def composed(self, pairs: Sequence[tuple[str, Any]], hydra_words: Sequence[str] = ()) -> tuple[DictConfig, dict[str, Any]]:
+    def composed(
+        self, pairs: Sequence[tuple[str, Any]], hydra_words: Sequence[str] = ()
+    ) -> tuple[DictConfig, dict[str, Any]]:
         """Hydra's config for the groups that `pairs` name, and its settings as plain data."""
-        named = {key: value for key, value in pairs if key in GROUPS and isinstance(value, str)}
+        named = {key: value for key, value in pairs if _names_group(key, value)}
         words = (*(self._choice(group, name) for group, name in named.items()), *hydra_words)
         if words not in self._composed:
             try:
                 config = ConfigLoaderImpl(self.search_path).load_configuration("config", list(words), RunMode.MULTIRUN)
             except (HydraException, OmegaConfBaseException) as error:
                 raise _explained(error) from None
-            plain: Any = OmegaConf.to_container(OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"]))
+            plain: Any = OmegaConf.to_container(
+                OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
+            )
             self._composed[words] = config, plain
         return self._composed[words]
 
     def said(self, pairs: Sequence[tuple[str, Any]]) -> dict[str, Any]:
         """All that was said: in presets, in the experiment, and as `pairs` of dotted keys and values."""
-        said = copy.deepcopy(self.composed(pairs)[1])
+        said = self.composed(pairs)[1]
         if any(key in ("steps", "episodes") for key, _ in pairs):  # a typed budget replaces an experiment's
             said = {key: value for key, value in said.items() if key not in ("steps", "episodes", "overtime")}
-        for key, value in sorted(pairs, key=lambda pair: pair[0].count(".")):
-            if key not in GROUPS or not isinstance(value, str):
-                _assign(said, key, value)
-        return _resolved(said)
-
-
-def nested(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    said: dict[str, Any] = {}
-    for key, value in pairs:
-        _assign(said, key, value)
-    return said
-
-
-def _assign(said: dict[str, Any], key: str, value: Any) -> None:
-    *parents, last = key.split(".")
-    for parent in parents:
-        if not isinstance(said.get(parent), dict):
-            if parent not in SECTIONS and said.get(parent) is not None:
-                raise BadInput(f"There is no setting '{key}': {parent} has no parts.")
-            said[parent] = {} if said.get(parent) is None else {"name": said[parent]}
-        said = said[parent]
-    if isinstance(value, dict) and isinstance(said.get(last), dict) and "name" not in value:
-        said[last] |= value
-    else:
-        said[last] = copy.copy(value) if isinstance(value, dict) else value
+        return _resolved(nested([pair for pair in pairs if not _names_group(*pair)], said))
 
 
 def _resolved(said: dict[str, Any]) -> dict[str, Any]:
@@ -131,7 +105,9 @@ def _explained(error: Exception) -> BadInput:
         group, _, name = error.missing_cfg_file.rpartition("/")
         if name in EXTRAS:
             return BadInput(f'{group}={name} is not installed. In rlkit\'s folder: pip install ".[{EXTRAS[name]}]"')
-        return BadInput(f"There is no {group or 'config'} named '{name}'. {did_you_mean(name, error.options or names_in(group))}")
+        return BadInput(
+            f"There is no {group or 'config'} named '{name}'. {did_you_mean(name, error.options or names_in(group))}"
+        )
     lines = [line for line in f"{error}\n{error.__cause__ or ''}".splitlines() if line.strip() and line[0] not in " \t"]
     return BadInput("\n".join(lines[:3]))
 

@@ -46,6 +46,7 @@ def _swept(override: Override, word: str) -> list[Any]:
 def read_word(word: str) -> Word:
     key, equals, text = word.partition("=")
     key = key.strip().lstrip("+")
+    key = "out" if key in ("hydra.run.dir", "hydra.sweep.dir") and "${" not in text else key
     if key.startswith(("hydra.", "hydra/", "~hydra")):
         return Word(key.lstrip("~"), [text], word)
     if not equals or not re.fullmatch(r"[\w.\-/]+", key):

@@ -13,6 +13,7 @@ from rlkit.contracts.plugin import Plugin
 from rlkit.errors import BadInput, did_you_mean
 
 KINDS = ("game", "encoder", "reward", "learner", "exploration")
+SECTIONS = (*KINDS, "opponent")  # of a config: each has a name and settings
 log = logging.getLogger("rlkit")
 
 

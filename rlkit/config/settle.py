@@ -4,13 +4,11 @@ import dataclasses
 from typing import Any
 
 from rlkit.config.defaults import Suggestions, defaults_of, main_config
-from rlkit.config.registry import KINDS, registry
+from rlkit.config.registry import SECTIONS, registry
 from rlkit.config.settings import Launch, SavedOpponent, Settings
 from rlkit.config.setup import Setup, built_game
 from rlkit.config.values import checked, fields_of, is_unset
 from rlkit.errors import BadInput, Misfit, did_you_mean
-
-SECTIONS = (*KINDS, "opponent")
 
 
 def _section(kind: str, said: Any) -> tuple[dict[str, Any], Any]:
@@ -40,7 +38,7 @@ class Settler:
         self.rest = {key: value for key, value in said.items() if key not in SECTIONS and not is_unset(value)}
         self.names: dict[str, str] = {}
         self.suggestions, self.partial_ok, self.trusted = Suggestions(), partial_ok, trusted
-        self.ignored: list[BadInput] = []
+        self.ignored: dict[str, BadInput] = {}  # settings that the chosen plugins do not have
 
     def choose(self, kind: str) -> None:
         name = str(self.said[kind].get("name") or self.suggestions.current()[kind])
@@ -74,8 +72,9 @@ class Settler:
         for name in said.keys() - fields.keys() - {"name", "suggest"}:
             hint = did_you_mean(f"{kind}.{name}", [f"{kind}.{field}" for field in fields]) if fields else ""
             error = BadInput(f"{kind}={self.names[kind]} has no setting {kind}.{name}. {hint}".strip())
-            error.add_note(f"{kind}.{name}")
-            self.ignored.append(error)
+            if not self.partial_ok:
+                raise error
+            self.ignored[f"{kind}.{name}"] = error
         values = self.values(cls, f"{kind}.", said, defaults_of(cls)) if cls else {}
         if hasattr(cls, "validate"):
             cls(**values).validate()
@@ -88,14 +87,10 @@ class Settler:
             hint = did_you_mean(str(key), [*known, *SECTIONS, "experiment", *dotted])
             hint = hint if hint.endswith("?") else "`rlkit --help` lists them."
             raise BadInput(f"There is no setting '{key}'. {hint}")
-        if self.ignored and not self.partial_ok:
-            raise self.ignored[0]
 
     def setup(self) -> Setup:
         self.choose("game")
         config: dict[str, Any] = {"game": self.section("game")}
-        if self.ignored and not self.partial_ok:
-            raise self.ignored[0]
         plain = self.classes["game"](**{key: value for key, value in config["game"].items() if key != "name"})
         config["game"] |= plain.pinned() if self.trusted else {}
         game = built_game(self.classes["game"], config["game"], self.trusted)

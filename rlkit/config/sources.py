@@ -1,6 +1,7 @@
 """Where Hydra finds configs: the registry's names, and folders of YAML as people save it."""
 
 from pathlib import Path
+from typing import Any
 
 from hydra._internal.core_plugins.file_config_source import FileConfigSource
 from hydra.core.object_type import ObjectType
@@ -9,15 +10,11 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from rlkit.config.defaults import MAIN_CONF
-from rlkit.config.registry import KINDS, registry
+from rlkit.config.dotted import nested
+from rlkit.config.presets import names_in
+from rlkit.config.registry import SECTIONS
 from rlkit.config.text_files import read_text, read_yaml
 from rlkit.errors import BadInput
-
-
-def names_in(group: str) -> list[str]:
-    if group == "opponent":
-        return registry().opponents()
-    return registry().names(group) if group in KINDS else []
 
 
 class PluginNames(ConfigSource):
@@ -38,7 +35,7 @@ class PluginNames(ConfigSource):
         return True
 
     def is_group(self, config_path: str) -> bool:
-        return config_path in ("", *KINDS, "opponent")
+        return config_path in ("", *SECTIONS)
 
     def is_config(self, config_path: str) -> bool:
         group, _, name = config_path.removesuffix(".yaml").partition("/")
@@ -46,8 +43,18 @@ class PluginNames(ConfigSource):
 
     def list(self, config_path: str, results_filter: ObjectType | None) -> list[str]:
         if config_path == "":
-            return [] if results_filter == ObjectType.CONFIG else [*KINDS, "opponent"]
+            return [] if results_filter == ObjectType.CONFIG else [*SECTIONS]
         return [] if results_filter == ObjectType.GROUP else names_in(config_path)
+
+
+def _as_overrides(experiment: dict[str, Any]) -> dict[str, Any]:
+    """An experiment may be written like a command line: `learner: sarsa` and `learner.alpha: 0.5`."""
+    content = nested(experiment.items())
+    for group in SECTIONS:
+        section = {"name": content.pop(group)} if isinstance(content.get(group), str) else content.get(group)
+        if isinstance(section, dict) and "name" in section:
+            content["defaults"] = [*content.get("defaults", []), {f"override /{group}": section.pop("name")}]
+    return content
 
 
 class YamlFolder(FileConfigSource):
@@ -61,9 +68,11 @@ class YamlFolder(FileConfigSource):
             header, content = self._get_header_dict(read_text(file)), read_yaml(file)
             if file == MAIN_CONF / "config.yaml":  # its values are defaults too
                 content = {key: content[key] for key in ("defaults", "hydra")}
-            config = OmegaConf.create(content)
+            is_experiment = config_path.startswith("experiment/") and header["package"] in (None, "_global_")
+            config = OmegaConf.create(_as_overrides(content) if is_experiment else content)
         except (OmegaConfBaseException, ValueError) as error:
-            raise error if isinstance(error, BadInput) else BadInput(f"{file}: {str(error).splitlines()[0]}") from None
-        if config_path.startswith("experiment/"):
-            header["package"] = header["package"] or "_global_"
+            raise (
+                error if isinstance(error, BadInput) else BadInput(f"{file}: {str(error).splitlines()[0]}")
+            ) from None
+        header["package"] = "_global_" if is_experiment else header["package"]
         return ConfigResult(self.provider, self.full_path(), config, header)

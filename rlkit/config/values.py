@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import math
 import os
+import re
 import types
 import typing
 from collections.abc import Mapping
@@ -35,8 +36,21 @@ def is_unset(value: Any) -> bool:
     return isinstance(value, str) and value == UNSET
 
 
+def typed(value: Any) -> str:
+    """A value as Hydra's override grammar has it."""
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(typed, value))}]"
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{key}:{typed(part)}" for key, part in value.items()) + "}"
+    if isinstance(value, bool | None):
+        return {None: "null", True: "true", False: "false"}[value]
+    if isinstance(value, str) and not re.fullmatch(r"[A-Za-z_][\w\-./:]*", value, re.ASCII):
+        return '"' + re.sub(r'(\\*)("|\Z)', lambda found: found[1] * 2 + (found[2] and '\\"'), value) + '"'
+    return str(value)
+
+
 def _shown(value: Any) -> str:
-    text = {None: "null", True: "true", False: "false"}[value] if isinstance(value, bool | None) else str(value)
+    text = value if isinstance(value, str) else typed(value)
     return text if len(text) < 60 and "\n" not in text else "…"
 
 

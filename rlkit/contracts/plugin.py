@@ -65,7 +65,7 @@ class Plugin(Record):
 
     def misfit(self, game: Any) -> str | None:
         """What this plugin needs and the game lacks, if anything."""
-        return next((words for name, words in self.needs.items() if not getattr(game, name, None)), None)
+        return next((words for name, words in self.needs.items() if getattr(game, name, False) is False), None)
 
     def suggest(self) -> dict[str, Any]:
         """Defaults for the rest of the run that have to be worked out. The YAML's `suggest` goes on top."""

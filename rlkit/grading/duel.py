@@ -60,7 +60,7 @@ def _solve(model: Model, parents: Array, depth: Array, order: Array, values: Arr
         for choice in model.choices_of(position):
             worths[choice] = model.worth(choice, values, 1.0)
             values[position] = max(values[position], worths[choice])
-    worths[0] = model.worth(0, values, 1.0)
+    worths[0] = model.worth(model.start_choice, values, 1.0)
     return longest
 
 
@@ -88,8 +88,8 @@ def _play_out(model: Model, solution: Solution, own: Array, other: Array, measur
                     payoff = _payoff(model, choice, mover, measure, payoffs)
                     mean, worst = mean + chances[choice] * payoff, min(worst, payoff)
             payoffs[position, mover] = worst if measure == WORST else mean
-    first, second = _payoff(model, 0, OWN, measure, payoffs), _payoff(model, 0, OTHER, measure, payoffs)
-    payoffs[OVER, OWN], payoffs[OVER, OTHER] = first, second
+    for mover in range(2):  # no start position is OVER, so these two do not disturb each other
+        payoffs[OVER, mover] = _payoff(model, model.start_choice, mover, measure, payoffs)
 
 
 def _judge(model: Model, solution: Solution, chances: Array, payoffs: Array, figures: Array) -> None:

@@ -86,6 +86,8 @@ def _list_positions(game: Any, listing: Listing, rng: Random) -> bool:
 class Model(Record):
     """Positions count from 1. A position's choices are its legal moves, in the game's order."""
 
+    start_choice = 0
+
     def __init__(self, listing: Listing, horizon: int) -> None:
         size, outcomes = listing.index.size, listing.outcomes
         self.positions, self.choices, self.horizon = size - 1, listing.choices, horizon

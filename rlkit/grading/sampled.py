@@ -52,7 +52,7 @@ class Sample:
     def metrics(self, episodes: int, against: str) -> dict[str, float]:
         totals = self.totals
         episodes += episodes % self.game.players  # as many from either seat
-        totals.episodes, totals.wins, totals.losses, totals.score, totals.tallies[:] = episodes, 0, 0, 0.0, 0.0
+        totals.episodes, totals.wins, totals.losses, totals.score, totals.tallies[:] = (episodes, 0, 0, 0.0, 0.0)
         self.match.rng.state = Random(self.seed, STREAM).state
         self.play()
         metrics = {"return": totals.score / episodes, **self.game.metrics((totals.tallies / episodes).tolist())}

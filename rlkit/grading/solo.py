@@ -51,7 +51,7 @@ def _look_ahead(model: Model, sources: Array, first_source: Array, values: Array
                     count += 1
         if count == 0:
             break
-    worths[0] = model.worth(0, values, 1.0)
+    worths[0] = model.worth(model.start_choice, values, 1.0)
 
 
 def _follow(model: Model, chances: Array, presence: Array, places: Array, totals: Array, limit: Array) -> bool:

@@ -1,6 +1,7 @@
 """Compiles one entry point per function and layout, each with a cache file of its own."""
 
 import functools
+import gc
 import hashlib
 import logging
 import re
@@ -64,11 +65,16 @@ def _compile(function: Callable[..., Any], layout: Layout, digest: str) -> Any:
 
     listener = type("Miss", (event.Listener,), {"on_start": staticmethod(prepare), "on_end": lambda *_: None})
     dispatcher = numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True)(entry)
+    collecting = gc.isenabled()
+    gc.disable()  # Numba makes millions of small objects, and sweeping them takes a tenth of its time
     try:
         with event.install_listener("numba:compile", listener()):
             return dispatcher.compile((numba.int64,))
     except (NumbaError, UnsupportedBytecodeError) as error:
         raise BadInput(_explain(error, layout)) from error
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _explain(error: Exception, layout: Layout) -> str:

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numba import from_dtype, njit, typeof, types
 from numba.core import cgutils
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic, models, overload_attribute, overload_method, register_model
@@ -19,8 +21,39 @@ from rlkit.machine.block import Layout
 from rlkit.machine.intrinsics import WORD, from_word, to_word
 from rlkit.machine.marks import Memory
 
+
+class _Inlined(JITCodeLibrary):
+    """Code that only ever runs inside an entry point. Optimising and emitting it there alone saves a fifth."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+        self._get_module_for_linking()  # keeps a copy with the functions in it
+        for function in self._final_module.functions:
+            if not function.is_declaration:
+                function.linkage = "available_externally"
+        super()._finalize_final_module()
+
+
+class _InlinedCompiler(Compiler):
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _Inlined(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)
+
+
 # Bounds checks cost little, and turn a plugin's slip into an IndexError.
-OPTIONS = {"forceinline": True, "boundscheck": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+OPTIONS = {
+    "forceinline": True,
+    "boundscheck": True,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "pipeline_class": _InlinedCompiler,
+}
 VECTORISED = {"boundscheck": False, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz", "arcp"}}
 
 

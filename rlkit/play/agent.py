@@ -40,7 +40,8 @@ class Agent(Memory):
     def activities(self, view: View, drive: Array, choice: int, analog: bool) -> Array:
         """For a steered game: the learner's output for each move, or 1 for the chosen move alone."""
         if self.learner.game.steered:
-            self._activities[:] = 0.0
+            for move in range(len(self._activities)):
+                self._activities[move] = 0.0
             for place in range(len(drive)):
                 own = analog and self.learner.analog
                 self._activities[view.moves[place]] = self.learner.activity(drive[place]) if own else place == choice

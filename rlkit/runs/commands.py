@@ -1,15 +1,17 @@
 """Commands to show to people, ready to paste into a shell."""
 
 import os
-import re
 import shlex
 import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
-from rlkit.config.settle import SECTIONS, settle
+from rlkit.config.dotted import nested
+from rlkit.config.registry import SECTIONS
+from rlkit.config.settle import settle
 from rlkit.config.setup import Setup
+from rlkit.config.values import typed
 from rlkit.errors import BadInput
 
 
@@ -22,19 +24,6 @@ def command(*words: object) -> str:
 
 def _joined(words: list[object]) -> str:
     return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([str(word) for word in words])
-
-
-def typed(value: Any) -> str:
-    """A value as Hydra's override grammar has it."""
-    if isinstance(value, list | tuple):
-        return f"[{','.join(map(typed, value))}]"
-    if isinstance(value, dict):
-        return "{" + ",".join(f"{key}:{typed(part)}" for key, part in value.items()) + "}"
-    if isinstance(value, bool | None):
-        return {None: "null", True: "true", False: "false"}[value]
-    if isinstance(value, str) and not re.fullmatch(r"[A-Za-z_][\w\-./:]*", value, re.ASCII):
-        return '"' + re.sub(r'(\\*)("|\Z)', lambda found: found[1] * 2 + (found[2] and '\\"'), value) + '"'
-    return str(value)
 
 
 def _flat(config: dict[str, Any]) -> dict[str, Any]:
@@ -51,14 +40,8 @@ def reproducing(setup: Setup) -> str:
     said = {key: wanted[key] for key in ("game", "learner")}
 
     def settled() -> dict[str, Any]:
-        nested: dict[str, Any] = {kind: {"name": setup.classes[kind] if kind != "opponent" else said[kind]} for kind in SECTIONS if kind in said}
-        for key, value in said.items():
-            kind, dot, name = key.partition(".")
-            if dot:
-                nested.setdefault(kind, {})[name] = value
-            elif key not in SECTIONS:
-                nested[key] = value
-        return _flat(settle(nested, trusted=False).config)
+        classes = {kind: cls for kind, cls in setup.classes.items() if kind in said and kind != "opponent"}
+        return _flat(settle(nested((said | classes).items()), setup.trusted).config)
 
     while True:
         try:

@@ -1,6 +1,5 @@
 """Starts a run, or takes a saved one to its end."""
 
-import dataclasses
 import shutil
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -31,7 +30,9 @@ def saved_opponent(setup: Setup, folder: Path | None = None) -> Callable[[], Age
     if setup.config["opponent"]["name"] != "saved":
         return None
     kept = folder and folder / "opponent"
-    source = RunFolder(kept if kept and (kept / "run.json").exists() else Path(setup.config["opponent"]["dir"]).expanduser())
+    source = RunFolder(
+        kept if kept and (kept / "run.json").exists() else Path(setup.config["opponent"]["dir"]).expanduser()
+    )
     other = stored_setup(source, {})
     if other.config["game"] != setup.config["game"]:
         raise Misfit(f"The opponent in {source.path} was trained on another game: {other.config['game']}.")
@@ -108,20 +109,14 @@ def start(setup: Setup, path: Path | None, watcher: Watcher = unwatched) -> Run:
         return _train_into(setup, RunFolder(path), watcher)
 
 
-def resume(path: Path, given: dict[str, Any], watcher: Watcher = unwatched) -> Run:
+def resume(path: Path, given: dict[str, Any], watcher: Watcher = unwatched, trusted: bool = False) -> Run:
     """`given` may raise the budget or the memory limit, and set the number of workers."""
-    folder, given = RunFolder(path), dict(given)
-    if given.keys() & {"steps", "episodes"}:
-        given = {"steps": None, "episodes": None, "overtime": 0} | given
+    folder = RunFolder(path)
     folder.config()  # before the lock, which would create the folder
     with locked(path):
-        setup = stored_setup(folder, given)
-        if setup.config == stored_setup(folder, {}).config and (result := folder.result()):
-            return Run(setup, result, path)
+        setup = stored_setup(folder, given, trusted)
+        if setup.config == stored_setup(folder, {}).config and folder.is_finished():
+            return Run(setup, folder.result() or {}, path)
         if "steps" in given:
             require_room_to_go_on(folder, setup)
         return _train_into(setup, folder, watcher)
-
-
-def with_workers(setup: Setup, workers: int) -> Setup:
-    return dataclasses.replace(setup, launch=dataclasses.replace(setup.launch, workers=workers))

@@ -1,12 +1,14 @@
 """A trained run, fresh or opened from its folder."""
 
+import copy
 import functools
 from pathlib import Path
 from typing import Any
 
+from rlkit.config.registry import KINDS, SECTIONS, registry
 from rlkit.config.settle import settle
 from rlkit.config.setup import Setup
-from rlkit.errors import BadInput, Misfit
+from rlkit.errors import BadInput
 from rlkit.play.agent import Agent
 from rlkit.storage.files import read_columns, read_json, read_tree, reading
 from rlkit.storage.folder import RunFolder
@@ -14,29 +16,32 @@ from rlkit.storage.tree import restore
 from rlkit.training.session import untrained
 
 
-def stored_setup(folder: RunFolder, given: dict[str, Any]) -> Setup:
-    """The setup of a saved run. `given` has plugin objects, and settings that the user types again."""
-    config = folder.config()
-    try:
-        for kind, plugin in given.items():
-            if not isinstance(config.get(kind), dict):
-                config[kind] = plugin
-            elif not isinstance(plugin, dict):
-                config[kind]["name"] = plugin if isinstance(plugin, type) else type(plugin)
-        setup = settle(config, trusted=False)
-    except BadInput as error:
-        if isinstance(error, Misfit) or not str(error).startswith("There is no"):
-            raise BadInput(f"{folder.path}: {error}") from None
-        packages = ", ".join(map(" ".join, read_json(folder.path / "run.json")["versions"].items()))
-        raise BadInput(
-            f"{folder.path} needs a plugin that is not installed. {str(error).split('. ')[0].rstrip('.')}.\n"
-            f"It was trained with {packages}."
-        ) from None
-    retyped = given.get("game") if isinstance(given.get("game"), dict) else {}
+def setup_from(config: dict[str, Any], given: dict[str, Any], trusted: bool = False) -> Setup:
+    """The setup of a stored config. `given` has plugin classes, and settings that the user types anew."""
+    config, retyped = copy.deepcopy(config), given["game"] if isinstance(given.get("game"), dict) else {}
+    for key, value in given.items():
+        if key not in SECTIONS:
+            config[key] = value
+        elif not isinstance(value, dict):
+            config[key]["name"] = value if isinstance(value, type) else type(value)
+    setup = settle(config, trusted)
     for name, value in retyped.items():
         if name != setup.game.names_code() or value != config["game"][name]:
-            raise BadInput(f"game.{name}={value} differs from what {folder.path} was trained on, or is not needed.")
+            raise BadInput(f"game.{name}={value} is not needed, or is not what the run was trained on.")
     return settle(config, trusted=True) if retyped else setup
+
+
+def stored_setup(folder: RunFolder, given: dict[str, Any], trusted: bool = False) -> Setup:
+    config, file = folder.config(), folder.path / "run.json"
+    with reading(file):
+        for kind in KINDS:
+            if kind not in given and config[kind]["name"] not in registry().names(kind):
+                packages = ", ".join(map(" ".join, read_json(file)["versions"].items()))
+                raise BadInput(
+                    f"{folder.path} needs the {kind} '{config[kind]['name']}', which is not installed.\n"
+                    f"It was trained with {packages}."
+                )
+    return setup_from(config, given, trusted)
 
 
 def stored_agent(folder: RunFolder, setup: Setup, seed: int) -> Agent:
@@ -45,6 +50,11 @@ def stored_agent(folder: RunFolder, setup: Setup, seed: int) -> Agent:
         restore(read_tree(file), {"agent": agent})
         agent.index.rebuild()
     return agent
+
+
+def score_name(result: dict[str, Any]) -> str:
+    """The metric that runs of this game are ranked by."""
+    return str(next(iter(result["goal"]), "return"))
 
 
 class Run:

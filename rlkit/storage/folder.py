@@ -1,6 +1,7 @@
 """A run's folder: who may write it, and where each thing lies."""
 
 import itertools
+import re
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -26,7 +27,7 @@ def _writing(path: Path) -> Iterator[None]:
 
 def new_folder(label: str) -> Path:
     """A folder under outputs/ that no other process has, even one begun in the same second."""
-    stem = f"{time.strftime('%Y-%m-%d_%H-%M-%S')}_{label}"
+    stem = f"{time.strftime('%Y-%m-%d_%H-%M-%S')}_{re.sub(r'[^A-Za-z0-9_-]', '', label)}"
     with _writing(Path("outputs")):
         Path("outputs").mkdir(exist_ok=True)
         for attempt in itertools.count(1):
@@ -96,6 +97,12 @@ class RunFolder:
             result = read_json(file)
             _ = result["goal"], [(run["steps"], run["metrics"]["return"]) for run in result["runs"]]
             return result if result["config"] == self.config() else None
+
+    def is_finished(self) -> bool:
+        try:
+            return self.result() is not None
+        except BadInput:
+            return False
 
     def discard_if_empty(self) -> None:
         """After a failure before the first save, leave the folder free for another try."""

@@ -47,7 +47,9 @@ class Session:
         if plugins.opponent:
             opponent = untrained(plugins.opponent, seed)
         terms = game, plugins.reward, Random(seed, 1), counting
-        self.match = Duel(*terms, Agent(opponent.learner, opponent.memory, opponent.index)) if opponent else Match(*terms)
+        self.match = (
+            Duel(*terms, Agent(opponent.learner, opponent.memory, opponent.index)) if opponent else Match(*terms)
+        )
         self.course = Course(game, self.settings, self.match, (Random(seed, 2), Random(seed, 5)))
 
         tables = list(tables_in((self.agent.memory, self.policy.memory)))

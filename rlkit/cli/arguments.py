@@ -1,0 +1,38 @@
+"""What the commands have in common in reading their words."""
+
+import argparse
+from pathlib import Path
+from typing import Any, NoReturn
+
+from rlkit.cli.usage import COMMANDS, usage
+from rlkit.errors import BadInput
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, command: str = "") -> None:
+        super().__init__(add_help=False, allow_abbrev=False)
+        self.advice = f"Usage: {usage(command)}" if command in COMMANDS else "`rlkit --help` lists the options."
+
+    def error(self, message: str) -> NoReturn:
+        raise BadInput(f"{message[0].upper()}{message[1:]}.\n{self.advice}")
+
+    def with_folder(self) -> "Parser":
+        """For commands of the form `COMMAND DIR [words]`."""
+        self.add_argument("folder", metavar="DIR", type=lambda text: Path(text).expanduser())
+        self.add_argument("words", nargs="*", default=[])
+        return self
+
+
+def given(words: list[str], allowed: tuple[str, ...] = ()) -> dict[str, Any]:
+    """Settings typed after a saved run's folder. Any command takes the game's again, which proves them wanted."""
+    if not words:
+        return {}
+    from rlkit.config.dotted import nested
+    from rlkit.config.overrides import read_word, single_value
+
+    read = [read_word(word) for word in words]
+    for word in read:
+        if word.key not in allowed and not word.key.startswith("game."):
+            others = f" It takes {', '.join(allowed)}." if allowed else ""
+            raise BadInput(f"{word.key} is part of the saved run, and this command cannot change it.{others}")
+    return nested((word.key, single_value(word)) for word in read)

@@ -1,0 +1,62 @@
+"""`rlkit list [KIND]`."""
+
+import re
+from pathlib import Path
+
+from rich.table import Table
+
+from rlkit.cli.arguments import Parser
+from rlkit.cli.screen import console
+from rlkit.config.defaults import defaults_of
+from rlkit.config.presets import config_files
+from rlkit.config.registry import KINDS, registry
+from rlkit.config.text_files import read_text, read_yaml
+from rlkit.config.values import fields_of, is_unset, typed
+from rlkit.errors import BadInput, did_you_mean
+
+
+def _comments(cls: type) -> dict[str, str]:
+    """The comment behind each setting, in the YAML of the class or of one that it builds on."""
+    files = [entry.yaml_file for base in reversed(cls.__mro__) if (entry := registry().entry_of(base))]
+    return dict(
+        pair for file in files if file for pair in re.findall(r"^(\w+):.*? # (.*)$", read_text(file), re.MULTILINE)
+    )
+
+
+def _settings(kind: str, cls: type, in_full: bool) -> list[str]:
+    if not in_full:
+        return [f"settings: {', '.join(fields_of(cls))}"] if fields_of(cls) else []
+    lines, comments = [], _comments(cls)
+    for name, field in fields_of(cls).items():
+        value = "…" if is_unset(defaults_of(cls)[name]) else typed(defaults_of(cls)[name])
+        remarks = [comments.get(name), "games may suggest another" if field.limits.suggested else None]
+        lines.append(f"{kind}.{name}={value if len(value) < 30 else '…'}  {'; '.join(filter(None, remarks))}")
+    return lines
+
+
+def run(argv: list[str]) -> None:
+    parser = Parser("list")
+    parser.add_argument("kind", nargs="?")
+    parser.add_argument("-cd", "--config-dir", type=Path)
+    options, kinds = parser.parse_args(argv), (*KINDS, "experiment")
+    wanted = options.kind and options.kind.removesuffix("s")
+    if wanted and wanted not in kinds:
+        raise BadInput(f"There is no kind named '{options.kind}'. {did_you_mean(options.kind, kinds)}")
+    files, out = config_files([*registry().conf_folders, *filter(None, [options.config_dir])]), console()
+    for kind in [wanted] if wanted else kinds:
+        table = Table(
+            kind, "", "package" if kind in KINDS else "", box=None, pad_edge=False, header_style="bold underline"
+        )
+        table.columns[0].no_wrap = table.columns[2].no_wrap = True
+        for name, entries in sorted(registry().entries.get(kind, {}).items()):
+            for entry in entries:
+                table.add_row(
+                    name, "\n  ".join([entry.summary, *_settings(kind, entry.cls, bool(wanted))]), entry.package
+                )
+        for (group, name), file in files.items():
+            if group == kind:
+                table.add_row(name, str(read_yaml(file).get("question") or f"A preset: {file}").strip(), "")
+        out.print(table, "")
+    for kind in KINDS:
+        for name in registry().names(kind):
+            registry().entry(kind, name)  # two of one name are an error

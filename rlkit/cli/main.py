@@ -1,0 +1,71 @@
+"""Picks the command, and turns errors into short messages and exit statuses."""
+
+import gc
+import importlib
+import io
+import logging
+import os
+import sys
+from typing import NoReturn
+
+from rlkit.cli.usage import COMMANDS, help_text
+from rlkit.errors import BadInput, RlkitError, did_you_mean
+from rlkit.runs.signals import interruptible
+from rlkit.version import __version__
+
+
+class _ToStderr(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)  # looked up now: a progress bar redirects it
+
+
+def _dispatch(words: list[str]) -> None:
+    command = words[0] if words and words[0] in COMMANDS else None
+    if not words or {"-h", "--help"} & {*words} or words == ["help"]:
+        print(help_text(command))
+    elif "--version" in words:
+        print(f"rlkit {__version__}")
+    elif command:
+        importlib.import_module(f"rlkit.cli.{COMMANDS[command].module}").run(words[1:])
+    elif words[0].isalpha() and not "".join(words[1:2]).startswith("="):
+        hint = did_you_mean(words[0], COMMANDS)
+        raise BadInput(
+            f"There is no command '{words[0]}'. {hint}\nTo train, write settings as key=value, as in game=nim."
+        )
+    else:
+        importlib.import_module("rlkit.cli.train").run(words)
+
+
+def status_of(words: list[str]) -> int:
+    """Run a command line, and return its exit status."""
+    try:
+        with interruptible(lambda: False):
+            _dispatch(words)
+    except RlkitError as error:
+        print(error, file=sys.stderr)
+        return error.status
+    except KeyboardInterrupt as interruption:
+        print(f"\n{str(interruption) or 'Interrupted.'}", file=sys.stderr)
+        return 130
+    return 0
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    log = logging.getLogger("rlkit")
+    log.addHandler(_ToStderr())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    gc.set_threshold(100_000)  # imports make many objects and no garbage
+    try:
+        status = status_of(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os._exit(1)
+    if status == 130:
+        sys.stderr.flush()
+        os._exit(status)  # all is saved, and a worker may be deep in a search that nobody waits for
+    gc.freeze()  # spares the interpreter a last sweep over all of Numba
+    sys.exit(status)

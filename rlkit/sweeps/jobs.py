@@ -1,0 +1,62 @@
+"""One job of a sweep, in whichever process a launcher gives it."""
+
+import math
+import statistics
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hydra.core.hydra_config import HydraConfig
+
+from rlkit.config.compose import Composer
+from rlkit.config.overrides import read_word, single_value
+from rlkit.config.settle import settle
+from rlkit.errors import RlkitError
+from rlkit.runs import finish
+from rlkit.runs.batch import Watcher
+from rlkit.runs.run import Run, score_name, setup_from
+from rlkit.storage.files import write_text
+from rlkit.sweeps.plan import Plan
+
+FAILURE = "error.txt"
+
+
+@dataclass(frozen=True)
+class Worker:
+    """Picklable, so that launchers can send it to other processes and machines."""
+
+    path: Path
+    given: dict[str, Any]  # as for `resume`
+    trusted: bool  # the plan comes from this very command, not from an earlier one's file
+    config_dir: Path | None = None
+
+    def _train(self, folder: Path, config: dict[str, Any], watcher: Watcher) -> Run:
+        if (folder / "run.json").exists():
+            return finish.resume(folder, self.given, watcher, self.trusted)
+        return finish.start(setup_from(config, self.given, self.trusted), folder, watcher)
+
+    def do(self, number: int, config: dict[str, Any], watcher: Watcher = finish.unwatched) -> float:
+        """The job's mean score. A failure is noted in the job's folder, and does not stop the others."""
+        folder = self.path / str(number)
+        try:
+            (folder / FAILURE).unlink(missing_ok=True)
+            run = self._train(folder, config, watcher)
+        except Exception as error:
+            summary = str(error) if isinstance(error, RlkitError) else f"{type(error).__name__}: {error}"
+            details = "" if isinstance(error, RlkitError) else f"\n{traceback.format_exc()}"
+            folder.mkdir(exist_ok=True)
+            write_text(folder / FAILURE, f"{summary}\n{details}")
+            return math.nan
+        return statistics.fmean(each["metrics"][score_name(run.result)] for each in run.runs)
+
+    def planned(self, _config: object) -> float:
+        """Hydra's task function for a job that the plan lists."""
+        number = int(HydraConfig.get().overrides.task[0].partition("=")[2])
+        return self.do(number, Plan.read(self.path).jobs[number].config or {})
+
+    def proposed(self, _config: object) -> float:
+        """Hydra's task function for a job that an optimising sweeper has thought of."""
+        hydra = HydraConfig.get()
+        pairs = [(word.key, single_value(word)) for word in map(read_word, hydra.overrides.task)]
+        return self.do(hydra.job.num, settle(Composer(self.config_dir).said(pairs)).config)

@@ -1,0 +1,90 @@
+"""Hands a sweep's jobs to Hydra's launchers and sweepers."""
+
+import copy
+import dataclasses
+import multiprocessing
+import os
+import signal
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from hydra._internal.callbacks import Callbacks
+from hydra._internal.config_loader_impl import ConfigLoaderImpl
+from hydra.core.plugins import Plugins
+from hydra.types import HydraContext, RunMode
+from omegaconf import DictConfig, open_dict, read_write
+
+from rlkit.config.compose import Composer
+from rlkit.runs.batch import Watcher, usable_cores
+from rlkit.runs.signals import interruptible
+from rlkit.sweeps.jobs import Worker
+
+SAVING_SECONDS = 0.6  # for other processes to save, before their launcher ends them
+
+
+class JobLoader(ConfigLoaderImpl):
+    """A job settles its own config, so Hydra need not compose one for it, which takes longer than most jobs."""
+
+    def load_sweep_config(self, master_config: DictConfig, sweep_overrides: list[str]) -> DictConfig:
+        config = copy.deepcopy(master_config)
+        with read_write(config.hydra):
+            config.hydra.overrides.task = [word.replace("${", r"\${") for word in sweep_overrides]
+        return config
+
+
+def is_grid(master: DictConfig) -> bool:
+    return str(master.hydra.sweeper._target_).endswith(".BasicSweeper")
+
+
+@contextmanager
+def _running(master: DictConfig, composer: Composer, path: Path) -> Iterator[dict[str, Any]]:
+    """What Hydra's plugins are set up with, between the callbacks that frame a multirun."""
+    config = copy.deepcopy(master)
+    with open_dict(config):
+        config.hydra.mode = RunMode.MULTIRUN
+        config.hydra.sweep.dir, config.hydra.sweep.subdir = str(path).replace("${", r"\${"), "."
+    callbacks = Callbacks(config)
+    callbacks.on_multirun_start(config=config, config_name="config")
+    with interruptible(_let_children_save):
+        yield {"config": config, "hydra_context": HydraContext(JobLoader(composer.search_path), callbacks)}
+    callbacks.on_multirun_end(config=config, config_name="config")
+
+
+def _let_children_save() -> bool:
+    children = [child.pid for child in multiprocessing.active_children() if child.pid]
+    for child in children:
+        os.kill(child, signal.SIGINT)
+    time.sleep(SAVING_SECONDS if children else 0)
+    return False
+
+
+def launch(
+    jobs: dict[int, dict[str, Any]],
+    worker: Worker,
+    master: DictConfig,
+    composer: Composer,
+    watch: Callable[[int], Watcher],
+) -> None:
+    """Run the planned jobs, given by number. `watch` can follow only those that run in this process."""
+    target = str(master.hydra.launcher._target_)
+    with _running(master, composer, worker.path) as terms:
+        if target.endswith(".BasicLauncher") and not master.hydra.callbacks:
+            for number, config in jobs.items():
+                worker.do(number, config, watch(number))
+            return
+        words, at_once = [[f"job={number}"] for number in jobs], max(len(jobs), 1)
+        if target.endswith(".LocalLauncher"):  # submitit would start all of them at once on this machine
+            worker, at_once = dataclasses.replace(worker, given={"workers": 1} | worker.given), usable_cores()
+        launcher = Plugins.instance().instantiate_launcher(task_function=worker.planned, **terms)
+        for first in range(0, len(words), at_once):
+            for result in launcher.launch(words[first : first + at_once], initial_job_idx=first):
+                _ = result.return_value  # raises what went wrong outside the job itself
+
+
+def optimise(words: list[str], worker: Worker, master: DictConfig, composer: Composer) -> None:
+    """Let a sweeper such as Optuna's propose the jobs, from the scores of earlier ones."""
+    with _running(master, composer, worker.path) as terms:
+        Plugins.instance().instantiate_sweeper(task_function=worker.proposed, **terms).sweep(arguments=words)

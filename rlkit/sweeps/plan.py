@@ -1,0 +1,107 @@
+"""The jobs of a sweep, and sweep.json, which lists them."""
+
+import itertools
+import json
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hydra.core.override_parser.types import Glob
+
+from rlkit.config.compose import Composer
+from rlkit.config.overrides import MOST_JOBS, Word, read_word
+from rlkit.config.presets import GROUPS
+from rlkit.config.settle import Settler, require_fit
+from rlkit.config.setup import Setup
+from rlkit.config.values import typed
+from rlkit.errors import BadInput, Misfit
+from rlkit.runs.finish import saved_opponent
+from rlkit.storage.files import read_json, reading, write_json
+
+NOT_USED = "–"  # a swept setting that the job's plugins do not have
+
+
+class Job(NamedTuple):
+    varied: dict[str, str]
+    config: dict[str, Any] | None
+    skipped: str | None = None  # why it cannot work
+
+
+class Plan(NamedTuple):
+    jobs: list[Job]  # each has its number as the name of its folder
+    question: str | None
+    show: list[str]
+
+    def write(self, path: Path) -> None:
+        write_json(path / "sweep.json", self._asdict() | {"jobs": [job._asdict() for job in self.jobs]})
+
+    @classmethod
+    def read(cls, path: Path) -> "Plan":
+        with reading(path / "sweep.json"):
+            stored = read_json(path / "sweep.json")
+            return cls([Job(**job) for job in stored["jobs"]], stored["question"], stored["show"])
+
+
+def is_sweep(path: Path) -> bool:
+    return (path / "sweep.json").exists()
+
+
+def with_experiment(words: list[Word], params: Any) -> list[Word]:
+    """The experiment's swept settings, and on top of them what was typed."""
+    texts = {
+        key: ",".join(map(typed, value)) if isinstance(value, list) else value for key, value in (params or {}).items()
+    }
+    return list(
+        {word.key: word for word in [*(read_word(f"{key}={text}") for key, text in texts.items()), *words]}.values()
+    )
+
+
+def _values(word: Word, composer: Composer) -> list[Any]:
+    values = word.values
+    if values and isinstance(values[0], Glob):
+        values = values[0].filter(composer.options(word.key)) if word.key in GROUPS else []
+    if not values:
+        raise BadInput(f"{word.text} gives no list of values to sweep over. Write them out, as in gamma=0.5,0.9")
+    return values
+
+
+def combinations(words: list[Word], composer: Composer) -> Iterator[list[tuple[str, Any]]]:
+    values = [_values(word, composer) for word in words]
+    if (count := math.prod(map(len, values))) > MOST_JOBS:
+        raise BadInput(f"This sweep has {count:,} jobs, and the limit is {MOST_JOBS:,}. For many seeds use seeds=N.")
+    for chosen in itertools.product(*values):
+        yield [(word.key, value) for word, value in zip(words, chosen)]
+
+
+def label(value: Any) -> str:
+    return value if isinstance(value, str) else typed(value)
+
+
+def plan(words: list[Word], composer: Composer) -> tuple[Plan, Setup]:
+    """Every job, checked; and the first one's setup. A setting applies to the jobs whose plugins have it."""
+    swept = {word.key for word in words if word.is_sweep}
+    if "out" in swept or "workers" in swept:
+        raise BadInput("out and workers hold for the whole sweep, and cannot be swept.")
+    jobs: dict[str, Job] = {}
+    unused: dict[str, BadInput] | None = None
+    first: Setup | None = None
+    for pairs in combinations(words, composer):
+        settler = Settler(composer.said(pairs), partial_ok=True, trusted=True)
+        setup = None
+        try:
+            setup = settler.setup()
+            require_fit(setup)
+            saved_opponent(setup)
+        except Misfit as error:
+            config, reason = None, str(error).partition("\n")[0]
+        else:
+            config, reason, first = setup.config, None, first or setup
+        varied = {key: NOT_USED if key in settler.ignored else label(value) for key, value in pairs if key in swept}
+        jobs.setdefault(json.dumps([varied, setup and setup.config]), Job(varied, config, reason))
+        unused = {key: error for key, error in settler.ignored.items() if unused is None or key in unused}
+    if unused:
+        raise next(iter(unused.values()))
+    if first is None:
+        raise BadInput(f"No job of this sweep can work. {next(iter(jobs.values())).skipped}")
+    return Plan(list(jobs.values()), first.launch.question, first.launch.show), first

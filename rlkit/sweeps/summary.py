@@ -1,0 +1,110 @@
+"""A sweep's jobs side by side, ranked."""
+
+import itertools
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from rlkit.errors import BadInput
+from rlkit.machine.primitives import Array
+from rlkit.runs.run import score_name
+from rlkit.storage.files import csv_rows, replacing
+from rlkit.storage.folder import RunFolder
+from rlkit.sweeps import statistics
+from rlkit.sweeps.jobs import FAILURE
+from rlkit.sweeps.plan import Job, Plan
+
+
+@dataclass
+class Row:
+    number: int
+    varied: dict[str, str]
+    status: str  # done, skipped, failed or unfinished
+    reason: str = ""
+    game: str = ""
+    seeds: int = 0
+    exact: bool = False
+    goal: dict[str, float] = field(default_factory=dict)
+    values: dict[str, Array] = field(default_factory=dict)  # of each metric, over the seeds
+    metrics: dict[str, statistics.Estimate] = field(default_factory=dict)
+    goal_steps: float | None = None
+    never: int = 0  # seeds that never met the goal
+    score: str = ""  # the metric that it is ranked by
+    rank: int | None = None  # among the jobs on the same game
+
+
+def _row(number: int, job: Job, path: Path) -> Row:
+    if job.skipped:
+        return Row(number, job.varied, "skipped", job.skipped)
+    if (path / FAILURE).exists():
+        return Row(number, job.varied, "failed", (path / FAILURE).read_text("utf-8").partition("\n")[0])
+    try:
+        result = RunFolder(path).result()
+    except BadInput as error:
+        return Row(number, job.varied, "failed", str(error).partition("\n")[0])
+    if result is None:
+        return Row(number, job.varied, "unfinished")
+    runs, game = result["runs"], job.varied.get("game.id") or job.varied.get("game", "")
+    row = Row(
+        number, job.varied, "done", "", game, len(runs), all(run["metrics"]["exact"] for run in runs), result["goal"]
+    )
+    row.values, row.score = statistics.metric_values(runs), score_name(result)
+    row.metrics = {name: statistics.estimate(values) for name, values in row.values.items()}
+    row.goal_steps, row.never = statistics.goal_steps(runs)
+    return row
+
+
+class Summary:
+    """`groups` holds the finished jobs of each game, best first: scores on different games do not compare."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.plan = path, Plan.read(path)
+        rows = [_row(number, job, path / str(number)) for number, job in enumerate(self.plan.jobs)]
+        self.varied = list(rows[0].varied) if rows else []
+        self.others = [row for row in rows if row.status != "done"]
+        self.groups: dict[str, list[Row]] = {}
+        for row in rows:
+            if row.status == "done":
+                self.groups.setdefault(row.game, []).append(row)
+        self.notes = [note for game, group in self.groups.items() if (note := self._rank(game, group))]
+        self.ranked = list(itertools.chain(*self.groups.values()))
+
+    def _rank(self, game: str, group: list[Row]) -> str | None:
+        wanted = [*self.plan.show[:1], group[0].score, "return"]  # "-name" ranks the lowest first
+        chosen = next(name for name in wanted if all(name.lstrip("-") in row.metrics for row in group))
+        score, sign = chosen.lstrip("-"), -1 if chosen.startswith("-") else 1
+        group.sort(key=lambda row: (-sign * round(row.metrics[score].mean, 12), row.never, _or_never(row.goal_steps)))
+        for rank, row in enumerate(group, 1):
+            row.rank, row.score = rank, score
+        if len(group) < 2 or statistics.are_distinguishable(group[0].values[score], group[1].values[score]):
+            return None
+        few = min(group[0].seeds, group[1].seeds)
+        advice = f" with {few} seed{'s' * (few > 1)}; try seeds=20" if few < 5 else ""
+        return f"{f'On {game}, the' if game else 'The'} leader is not distinguishable from the next in {score}{advice}."
+
+    def shown_metrics(self) -> list[str]:
+        """The experiment's choice, or else the scores, the goals and the return."""
+        own = [name for row in self.ranked for name in (row.score, *row.goal)] + ["return"]
+        wanted = [name.lstrip("-") for name in self.plan.show] or own
+        names = dict.fromkeys([*wanted, *(row.score for row in self.ranked)])
+        return [name for name in names if any(name in row.metrics for row in self.ranked)]
+
+    def write_csv(self) -> None:
+        names = list(dict.fromkeys(name for row in self.ranked for name in row.metrics))
+        columns = [f"{name}{part}" for name in names for part in ("", "_low", "_high")]
+        head = ["rank", "job", *self.varied, "status", "seeds_run", "exact", "score", "score_iqm"]
+        lines: list[list[Any]] = [[*head, "goal_steps", "goal_never", *columns, "reason"]]
+        for row in (*self.ranked, *self.others):
+            figures: list[Any] = [None] * 6
+            if row.status == "done":
+                iqm = statistics.interquartile_mean(row.values[row.score])
+                figures = [row.seeds, row.exact, row.score, iqm, row.goal_steps, row.never if row.goal else None]
+            estimates = [part for name in names for part in row.metrics.get(name, (None, None, None))]
+            lines.append([row.rank, row.number, *row.varied.values(), row.status, *figures, *estimates, row.reason])
+        with replacing(self.path / "summary.csv") as file:
+            file.write(csv_rows(lines))
+
+
+def _or_never(steps: float | None) -> float:
+    return math.inf if steps is None else steps

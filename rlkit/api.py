@@ -52,4 +52,7 @@ def make(kind: str, *overrides: str, **settings: Any) -> Any:
 
 def check(plugin: Any, *overrides: str) -> None:
     """Test a plugin, given by name or as a class, against its contract. Raises AssertionError with the fixes."""
-    raise NotImplementedError
+    from rlkit.checks.run import findings
+
+    if failures := [str(finding) for finding in findings(plugin, _pairs(overrides, {})) if finding.failed]:
+        raise AssertionError("\n".join(failures))

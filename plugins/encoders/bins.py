@@ -23,6 +23,7 @@ class Bins(Encoder):
     """Each number of the observation, cut into equal bins."""
 
     name = "bins"
+    lossless = False
     bins: int = setting(low=1, high=1_000_000, suggested=True)
     low: list[float] | None = setting()
     high: list[float] | None = setting()

@@ -11,6 +11,7 @@ class Eyes(Encoder):
     """The article's input layer and its fixed second layer: left against right, for each colour."""
 
     name = "eyes"
+    lossless = False
     needs = {"light": "eyes that see green and red"}
     weight: float = setting(low=-100, high=100)
     bins: int = setting(low=1, high=1000)

@@ -10,6 +10,7 @@ class Position(Encoder):
     """Where the car is on the map, with its heading and speed."""
 
     name = "position"
+    lossless = False
     needs = {"road": "a car on a road"}
     cell: int = setting(low=1, high=1000)
 

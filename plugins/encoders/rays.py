@@ -18,6 +18,7 @@ class Rays(Encoder):
     """What a driver sees: the distance to the roadside in five directions, and the speed."""
 
     name = "rays"
+    lossless = False
     needs = {"road": "a car on a road"}
     reach: int = setting(low=STRIDE, high=250)
     bins: int = setting(low=1, high=250)

@@ -8,6 +8,7 @@ class XDifference(Encoder):
     """Only how far the ball is to the left or right of the paddle."""
 
     name = "x_difference"
+    lossless = False
     needs = {"ball_offset": "a ball and a paddle"}
 
     def key(self, state: Any) -> int:

@@ -17,6 +17,7 @@ class OneShot(QTable):
     """Rates only the last move before a win or a loss: Q += α × (r − Q)."""
 
     name = "oneshot"
+    bootstraps = False
 
     def new_memory(self, rng: Random) -> LastMoves:
         return LastMoves(self)

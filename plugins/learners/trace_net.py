@@ -19,6 +19,7 @@ class TraceNet(Learner[Net]):
     """The mouse's rule: a reward strengthens the weights whose two ends were lately active together."""
 
     name = "trace_net"
+    bootstraps = False
     analog = True
     rate: float = setting(low=0, high=1e6, suggested=True)
     trace_decay: float = setting(low=0, high=1, suggested=True)

@@ -12,6 +12,7 @@ class Encoder(Plugin):
 
     kind = "encoder"
     game: Any  # filled in by the trainer
+    lossless = True  # False if it merges states that need different moves, on purpose
     key_count = 1  # how many rows `rows` gives
 
     def key(self, state: Any) -> int:

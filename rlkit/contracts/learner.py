@@ -46,6 +46,7 @@ class Learner(Plugin, Generic[Kept]):
     encoder: Encoder
     gamma: float
     trains = True  # False for a baseline, which can also be an opponent
+    bootstraps = True  # its values build on the next state's, which `check` then tests
     analog = False  # True if `activity` may steer a game
 
     def new_memory(self, rng: Random) -> Kept:

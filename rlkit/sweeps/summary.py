@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from rlkit.errors import BadInput
 from rlkit.machine.primitives import Array
 from rlkit.runs.run import score_name
@@ -50,6 +52,7 @@ def _row(number: int, job: Job, path: Path) -> Row:
         number, job.varied, "done", "", game, len(runs), all(run["metrics"]["exact"] for run in runs), result["goal"]
     )
     row.values, row.score = statistics.metric_values(runs), score_name(result)
+    row.values["steps_taken"] = np.array([run["steps"] for run in runs], float)
     row.metrics = {name: statistics.estimate(values) for name, values in row.values.items()}
     row.goal_steps, row.never = statistics.goal_steps(runs)
     return row

@@ -6,6 +6,8 @@ import threading
 import time
 from typing import Any
 
+import numpy as np
+
 from rlkit.config.setup import Setup
 from rlkit.grading.grader import Grader, Metrics
 from rlkit.grading.model import model_of
@@ -149,8 +151,9 @@ class Session:
         log = course.log[: course.episodes].tolist()
         if log and self._has_own_score:
             recent = log[-max(1, len(log) // 5) :]
-            metrics["training_return"] = sum(row[1] for row in recent) / len(recent)
-            metrics["training_length"] = sum(row[0] for row in recent) / len(recent)
+            length, score, *tallies = np.mean(recent, axis=0).tolist()
+            late = {"return": score, "length": length, **course.game.metrics(tallies)}
+            metrics |= {f"training_{name}": value for name, value in late.items()}
         return {
             "run": {
                 "seed": self.seed,

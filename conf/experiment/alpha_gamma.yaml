@@ -1,0 +1,10 @@
+question: Which learning rate and discount learn Breakout from the full state best?
+show: [hit_rate]
+seeds: 20
+steps: 200000
+game: breakout
+encoder: exact
+exploration.epsilon: 0.05
+hydra.sweeper.params:
+  learner.alpha: 0.1,0.25,0.75,1.0
+  gamma: 0.1,0.5,0.9,0.99

@@ -1,0 +1,13 @@
+question: Paid for each touch, does the agent find the bug that lets the ball roll along the paddle?
+show: [touches, hit_rate]
+seeds: 20
+steps: 500000
+encoder: exact
+game.rolling_bug: true
+game: breakout
+gamma: 0.5
+learner.alpha: 0.75
+exploration: epsilon_greedy
+exploration.epsilon: 0.05
+hydra.sweeper.params:
+  reward: touches,outcome

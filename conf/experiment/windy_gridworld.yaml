@@ -1,0 +1,13 @@
+question: How short does SARSA's way through the wind get, with and without diagonal moves? (Sutton and Barto, example 6.5)
+show: [-training_length, optimal_return]
+seeds: 50
+episodes: 200
+log_episodes: 200
+game: windy
+learner: sarsa
+gamma: 1
+learner.alpha: 0.5
+exploration: epsilon_greedy
+exploration.epsilon: 0.1
+hydra.sweeper.params:
+  game.king_moves: false,true

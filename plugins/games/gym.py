@@ -1,0 +1,236 @@
+import contextlib
+import math
+import weakref
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rlkit import Array, BadInput, Cell, Game, Grid, Number, Picture, Random, call_python, compiled, setting
+from rlkit_plugins.games.gym_spaces import actions_of, describe, flattened, make_environment, table_is_whole_truth
+
+USUAL_LIMIT = 1000
+TILES = {"H": Cell("H", "paper", "blue"), "G": Cell("G", "paper", "green"), "S": Cell("S"), "F": Cell()}
+
+
+@dataclass(frozen=True)
+class Gym(Game[Any]):
+    """Any Gymnasium environment with discrete actions, by game.id."""
+
+    name = "gym"
+    id: str = setting()
+    kwargs: dict[str, Any] = setting()
+    step_limit: int | None = setting(low=1, high=10_000_000)
+    spaces: dict[str, Any] | None = setting()
+
+    def make(self) -> Any:
+        limit = {"max_episode_steps": self.step_limit} if self.step_limit else {}
+        return make_environment(self.id, self.kwargs | limit)
+
+    def names_code(self) -> str | None:
+        return "id" if ":" in self.id else None
+
+    def pinned(self) -> dict[str, Any]:
+        if self.spaces:
+            return {}
+        with contextlib.closing(self.make()) as environment:
+            pinned = {"spaces": describe(environment)}
+            if self.kwargs.get("map_name", "") is None and not self.kwargs.get("desc"):
+                from gymnasium.envs.toy_text.frozen_lake import generate_random_map
+
+                pinned["kwargs"] = self.kwargs | {"desc": generate_random_map(seed=0)}  # else each make has its own
+        return pinned
+
+    def built(self, trusted: bool) -> Game[Any]:
+        if self.names_code() and not trusted:
+            return Sealed(**asdict(self))
+        with contextlib.closing(self.make()) as environment:
+            return (Tabled if table_is_whole_truth(environment) else Live)(**asdict(self) | self.pinned())
+
+    def _stored(self, name: str) -> Any:
+        if not self.spaces or name not in self.spaces:
+            raise BadInput("game.spaces is filled in by rlkit. Leave it out.")
+        return self.spaces[name]
+
+    @cached_property
+    def move_count(self) -> int:  # type: ignore[override]
+        return len(self._stored("moves"))
+
+    @cached_property
+    def max_steps(self) -> int:  # type: ignore[override]
+        return int(self._stored("time_limit") or USUAL_LIMIT)
+
+    @property
+    def observation(self) -> list[Number]:
+        return [Number(*number) for number in self._stored("numbers")]
+
+    def move_name(self, move: int) -> str:
+        return str(self._stored("moves")[move])
+
+    def typed_numbers(self, text: str) -> list[float]:
+        with contextlib.suppress(ValueError):
+            numbers = [float(part) for part in text.strip("[]() ").replace(",", " ").split()]
+            if len(numbers) == len(self.observation) and all(map(_admits, self.observation, numbers)):
+                return numbers
+        ranges = ", ".join(f"{number.low:g} to {number.high:g}" for number in self.observation[:8])
+        raise BadInput(f"'{text}' is no observation of {self.id}. Give {len(self.observation)} number(s): {ranges}.")
+
+
+def _admits(number: Number, value: float) -> bool:
+    is_whole_enough = number.kind in ("real", "open") or value.is_integer()
+    return math.isfinite(value) and is_whole_enough and (number.kind == "open" or number.low <= value <= number.high)
+
+
+class Entry(NamedTuple):
+    number: int
+
+
+@compiled
+class Tabled(Gym):
+    """Plays an environment's transition table, without calling it."""
+
+    @cached_property
+    def original(self) -> Any:
+        with contextlib.closing(self.make()) as environment:
+            return environment.unwrapped
+
+    @cached_property
+    def table(self) -> Array:
+        """For each state, move and outcome: its chance, the next state, the score, and whether it ends."""
+        lists = [[moves[move] for move in range(self.move_count)] for _, moves in sorted(self.original.P.items())]
+        table = np.zeros((len(lists), self.move_count, max(len(each) for moves in lists for each in moves), 4))
+        for state, move in np.ndindex(table.shape[:2]):
+            table[state, move, : len(lists[state][move])] = lists[state][move]
+        return table
+
+    @cached_property
+    def start_chances(self) -> Array:
+        return np.array(self.original.initial_state_distrib, float)
+
+    @cached_property
+    def start_sums(self) -> Array:
+        return np.cumsum(self.start_chances)
+
+    @cached_property
+    def outcome_sums(self) -> Array:
+        return np.cumsum(self.table[..., 0], axis=2)
+
+    def start(self, rng: Random) -> Entry:
+        return Entry(int(np.searchsorted(self.start_sums, rng.random() * self.start_sums[-1], "right")))
+
+    def starts(self, rng: Random) -> list[tuple[float, Entry]]:
+        return [(chance, Entry(number)) for number, chance in enumerate(self.start_chances) if chance > 0]
+
+    def _outcome(self, state: Entry, move: int, outcome: int) -> tuple[float, Entry, float, bool]:
+        row = self.table[state.number, move, outcome]
+        return row[0], Entry(int(row[1])), row[2], row[3] != 0
+
+    def step(self, state: Entry, move: int, rng: Random) -> tuple[Entry, float, bool]:
+        sums, outcome = self.outcome_sums[state.number, move], 0
+        if len(sums) > 1:
+            luck = rng.random() * sums[len(sums) - 1]
+            for each in range(len(sums) - 1):
+                outcome += int(sums[each] <= luck)
+        return self._outcome(state, move, outcome)[1:]
+
+    def outcomes(self, state: Entry, move: int, rng: Random) -> list[tuple[float, Entry, float, bool]]:
+        chances = self.table[state.number, move, :, 0]
+        return [self._outcome(state, move, outcome) for outcome in range(len(chances)) if chances[outcome] > 0]
+
+    def key(self, state: Entry) -> int:
+        return state.number
+
+    def suggest(self) -> dict[str, Any]:
+        return {"steps": 5_000_000, "gamma": 0.997}
+
+    def parse(self, text: str) -> Entry:
+        return Entry(int(self.typed_numbers(text)[0]))
+
+    def picture(self, state: Entry) -> Picture:
+        original = self.original
+        if hasattr(original, "ncol"):
+            rows = [[TILES[tile.decode()] for tile in row] for row in original.desc]
+        elif hasattr(original, "_cliff"):
+            rows = [[Cell("~", "paper", "red") if drop else Cell() for drop in row] for row in original._cliff]
+            rows[-1][-1] = TILES["G"]
+        else:
+            row, column, passenger, destination = original.decode(state.number)
+            lines = [b"".join(line).decode() for line in original.desc]
+            lines[row + 1] = lines[row + 1][: 2 * column + 1] + "T" + lines[row + 1][2 * column + 2 :]
+            return "\n".join([*lines, f"passenger {'RGYBT'[passenger]}, bound for {'RGYB'[destination]}"])
+        return Grid(rows, f"observation {state.number}", divmod(state.number, len(rows[0])))
+
+
+class Reading(NamedTuple):
+    numbers: Array
+    truncated: bool
+
+
+@compiled
+class Live(Gym):
+    """Calls the environment itself from the compiled loop. Each episode is reset with a seed of its own."""
+
+    copyable = False
+    calls_python = True
+
+    @cached_property
+    def mailbox(self) -> Array:
+        """The observation, then the reward, `terminated` and `truncated`."""
+        return np.zeros(len(self.observation) + 3)
+
+    @cached_property
+    def calls(self) -> tuple[Callable[[int], None], Callable[[int], None]]:
+        environment, numbers, rest = self.make(), self.mailbox[:-3], self.mailbox[-3:].data
+        weakref.finalize(self, environment.close)
+        actions, space = actions_of(environment.action_space), environment.observation_space
+        is_flat = space.shape is not None and len(space.shape) < 2
+
+        def reset(seed: int) -> None:
+            numbers[:] = flattened(environment.reset(seed=seed)[0], space)
+
+        def step(move: int) -> None:
+            observation, reward, terminated, truncated, _ = environment.step(actions[move])
+            numbers[:] = observation if is_flat else flattened(observation, space)
+            rest[0], rest[1], rest[2] = float(reward), float(terminated), float(truncated)  # type: ignore[call-overload]
+
+        return reset, step
+
+    @cached_property
+    def example(self) -> Reading:
+        return Reading(self.bounds.low.copy(), False)
+
+    def start(self, rng: Random) -> Reading:
+        call_python(self.calls[0], rng.bits(31))
+        return Reading(self.mailbox[:-3].copy(), False)
+
+    def step(self, state: Reading, move: int, rng: Random) -> tuple[Reading, float, bool]:
+        call_python(self.calls[1], move)
+        mailbox = self.mailbox
+        return Reading(mailbox[:-3].copy(), mailbox[-1] != 0), mailbox[-3], mailbox[-2] != 0
+
+    def cut_off(self, state: Reading) -> bool:
+        return state.truncated
+
+    def observe(self, state: Reading) -> Array:
+        return state.numbers
+
+    def suggest(self) -> dict[str, Any]:
+        suggested: dict[str, Any] = {"steps": 300_000, "grade_episodes": 50}
+        if self.bounds.is_real.any():
+            suggested |= {"encoder": "tiles"} if len(self.observation) <= 6 else {"learner": "qnet"}
+        return suggested
+
+    def parse(self, text: str) -> Reading:
+        return Reading(np.array(self.typed_numbers(text)), False)
+
+
+class Sealed(Live):
+    """A saved run's environment whose id would import a module: its spaces are known, and no more."""
+
+    def make(self) -> Any:
+        raise BadInput(
+            f"This run's environment, {self.id}, would import a module that the saved run names.\n"
+            f"If you trust it, add game.id={self.id} to the command."
+        )

@@ -1,0 +1,132 @@
+"""What all checks share: the plugin under test, and random play to test it on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rlkit.config.compose import standard_composer
+from rlkit.config.defaults import main_config
+from rlkit.config.registry import registry
+from rlkit.config.settle import settle
+from rlkit.config.setup import Setup
+from rlkit.contracts.game import Game
+from rlkit.errors import BadInput
+from rlkit.machine.calls import compiling
+from rlkit.machine.primitives import as_words
+from rlkit.parts.random import Random
+from rlkit.storage.tree import Tree
+from rlkit.training.session import Session
+
+STEPS = 1500
+
+
+class Flaw(Exception):
+    """What is wrong, and how to mend it."""
+
+
+class Remark(Exception):
+    """Worth knowing, and no fault."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    kind: str
+    plugin: Any  # a name, a class or an object
+    pairs: list[tuple[str, Any]]  # further settings from the user
+
+    def setup(self, **settings: Any) -> Setup:
+        pairs = [pair for pair in self.pairs if pair[0].partition(".")[0] not in settings]
+        return settle(standard_composer().said([(self.kind, self.plugin), *pairs, *settings.items()]))
+
+    def setups(self) -> Iterator[Setup]:
+        """With the game that was named, or else with each installed game that fits, the default one first."""
+        if self.kind == "game" or any(key == "game" for key, _ in self.pairs):
+            yield self.setup()
+            return
+        refusals, games = [], dict.fromkeys([main_config()["suggest"]["game"], *registry().names("game")])
+        for game in games:
+            try:
+                yield self.setup(game=game)
+            except BadInput as error:
+                refusals.append(error)
+        if len(refusals) == len(games):
+            raise refusals[0]
+
+    def first_setup(self, **settings: Any) -> Setup:
+        fitting = next(self.setups())
+        typed = self.kind == "game" or any(key == "game" for key, _ in self.pairs)
+        return self.setup(**settings) if typed else self.setup(game=fitting.config["game"]["name"], **settings)
+
+
+class Played(NamedTuple):
+    before: Any
+    move: int
+    after: Any
+    score: float
+    over: bool
+    cut_off: bool
+
+
+def random_play(game: Game[Any], seed: int = 0) -> Iterator[Played]:
+    """Whole episodes, of about STEPS moves together. Each step is handed out before the next is played."""
+    rng, picks, steps = Random(seed), np.random.default_rng(seed), 0
+    while steps < STEPS:
+        state = game.start(rng)
+        for length in range(1, min(game.max_steps, 10 * STEPS) + 1):
+            if not (moves := game.moves(state)):
+                raise Flaw(f"No move is legal in {state}. Return over=True from the `step` that leads there.")
+            move, words = moves[picks.integers(len(moves))], as_words(state)
+            result = game.step(state, move, rng)
+            if not (isinstance(result, tuple) and len(result) == 3):
+                raise Flaw(f"`step` returned {result!r}. Return three things: the next state, the score, and over.")
+            if as_words(state) != words:
+                raise Flaw("`step` changed the state that it was given. Build a new state, and copy any list or array.")
+            after, score, over = result
+            cut_off = not over and (length == game.max_steps or game.cut_off(after))
+            yield Played(state, move, after, score, over, cut_off)
+            state, steps = after, steps + 1
+            if over or cut_off:
+                break
+
+
+def trained(setup: Setup) -> Session:
+    with compiling(setup.settings.compile):
+        session = Session(setup, 0)
+        session.prepare()
+        while session.advance():
+            pass
+    return session
+
+
+def are_same(one: Tree, other: Tree) -> bool:
+    """Single-precision arrays, which nets use, may differ by rounding."""
+    return one.parts == other.parts and all(
+        np.allclose(array, other.arrays[name], atol=1e-3)
+        if array.dtype == np.float32
+        else np.array_equal(array, other.arrays[name])
+        for name, array in one.arrays.items()
+    )
+
+
+def repeats_under_a_seed(trial: Trial) -> None:
+    """training gives the same result twice"""
+    first, second = (trained(trial.first_setup(steps=100, evaluate_every=0)).snapshot() for _ in range(2))
+    if not are_same(first, second):
+        raise Flaw(
+            "Two runs with one seed differ. Draw all chance from the `rng` that is passed in, "
+            "and keep all that changes in the state or the memory."
+        )
+
+
+def compiled_equals_plain(trial: Trial) -> None:
+    """compiled and plain Python agree"""
+    fast, plain = (trial.first_setup(steps=60, evaluate_every=0, compile=flag) for flag in (True, False))
+    if not fast.is_compiled:
+        raise Remark("It runs as plain Python. Mark the class @compiled for speed.")
+    if not are_same(trained(fast).snapshot(), trained(plain).snapshot()):
+        raise Flaw(
+            "The compiled run differs from compile=false. Keep whole numbers within 64 bits, start a float as 0.0 "
+            "and not 0, and use math's functions and explicit loops in place of NumPy's functions and sums."
+        )

@@ -1,13 +1,23 @@
-from rlkit import Array, View, compiled
+from dataclasses import dataclass
+
+from rlkit import Array, Random, View, compiled, highest, pick_highest, setting
 from rlkit_plugins.exploration.visits import ByVisits, Visits
 
 
 @compiled
+@dataclass(frozen=True)
 class LeastTried(ByVisits):
-    """Always a move that has been tried least in this state, whatever its value."""
+    """With chance epsilon a move that has been tried least in this state, and otherwise a best one."""
 
     name = "least_tried"
+    epsilon: float = setting(low=0, high=1, suggested=True)
 
     def rate(self, visits: Visits, view: View, values: Array, merits: Array) -> None:
         for place in range(len(values)):
             merits[place] = -visits.of(view, place)
+
+    def choose(self, visits: Visits, view: View, values: Array, progress: float, rng: Random) -> int:
+        return pick_highest(self.merits(visits, view, values) if rng.random() < self.epsilon else values, rng)
+
+    def expected(self, visits: Visits, view: View, values: Array, progress: float, rng: Random) -> float:
+        return self.epsilon * self.mean_of_top(visits, view, values) + (1 - self.epsilon) * highest(values)

@@ -1,7 +1,7 @@
 import math
 from dataclasses import dataclass
 
-from rlkit import Array, View, compiled, setting
+from rlkit import Array, Random, View, compiled, pick_highest, setting
 from rlkit_plugins.exploration.visits import ByVisits, Visits
 
 
@@ -20,3 +20,9 @@ class UpperConfidenceBound(ByVisits):
         for place in range(len(values)):
             tries = visits.of(view, place)
             merits[place] = values[place] + self.c * math.sqrt(math.log(total) / tries) if tries else math.inf
+
+    def choose(self, visits: Visits, view: View, values: Array, progress: float, rng: Random) -> int:
+        return pick_highest(self.merits(visits, view, values), rng)
+
+    def expected(self, visits: Visits, view: View, values: Array, progress: float, rng: Random) -> float:
+        return self.mean_of_top(visits, view, values)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rlkit import Array, Exploration, Random, Table, View, count_of, highest, pick_highest
+from rlkit import Array, Exploration, Table, View, count_of, highest
 
 
 class Visits(Table):
@@ -15,7 +15,7 @@ class Visits(Table):
 
 
 class ByVisits(Exploration[Visits]):
-    """Counts how often each move was tried, and plays one of the highest merit."""
+    """Counts how often each move was tried, and gives each a merit from that."""
 
     def rate(self, visits: Visits, view: View, values: Array, merits: Array) -> None:
         raise NotImplementedError
@@ -27,14 +27,14 @@ class ByVisits(Exploration[Visits]):
         if visits.of(view, choice) < 2**32 - 1:
             visits.cells[view.rows[0], view.columns[choice]] += 1
 
-    def choose(self, visits: Visits, view: View, values: Array, progress: float, rng: Random) -> int:
+    def merits(self, visits: Visits, view: View, values: Array) -> Array:
         merits = visits._merits[: len(values)]
         self.rate(visits, view, values, merits)
-        return pick_highest(merits, rng)
+        return merits
 
-    def expected(self, visits: Visits, view: View, values: Array, progress: float, rng: Random) -> float:
-        merits = visits._merits[: len(values)]
-        self.rate(visits, view, values, merits)
+    def mean_of_top(self, visits: Visits, view: View, values: Array) -> float:
+        """The mean value of the moves of the highest merit."""
+        merits = self.merits(visits, view, values)
         best, total = highest(merits), 0.0
         for place in range(len(values)):
             total += values[place] if merits[place] == best else 0.0

@@ -152,6 +152,8 @@ class Nim(Game[Heaps]):
         rows, widest = [], min(max(self.heaps), 15)
         for heap, letter in zip(range(len(self.heaps)), string.ascii_lowercase):
             size = self.size(state, heap)
-            sticks = [Cell("┃" if stick < size else "", "orange") for stick in range(widest)]
+            # A stick stands for the move that takes it and all to its right.
+            moves = {size - 1 - more: self.first_move[heap] + more for more in range(min(size, self.most_taken[heap]))}
+            sticks = [Cell("┃" if stick < size else "", "orange", move=moves.get(stick)) for stick in range(widest)]
             rows.append([Cell(letter, background="faint"), *sticks, Cell(str(size), background="faint")])
         return Grid(rows, "the last stick loses" if self.misere else "the last stick wins")

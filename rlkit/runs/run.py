@@ -111,6 +111,12 @@ class Run:
         view = self.agent.look(game.parse(str(position)), 0, False)
         return {game.move_name(int(move)): float(value) for move, value in zip(view.moves, self.agent.values(view))}
 
+    def _repr_html_(self) -> str | None:
+        """The verdict and the learning curve, for notebooks. Views build on runs, hence the late import."""
+        from rlkit.views.notebook import notebook_html
+
+        return notebook_html(self)
+
     def __repr__(self) -> str:
         names = " ".join(f"{kind}={self.config[kind]['name']}" for kind in ("game", "learner"))
         return f"<Run {names} {self.metrics}>"

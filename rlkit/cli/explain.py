@@ -1,0 +1,49 @@
+"""`rlkit explain DIR`."""
+
+import itertools
+import sys
+
+from rlkit.cli.arguments import Parser
+from rlkit.cli.saved import answer, opened, positive
+from rlkit.cli.screen import console
+from rlkit.errors import BadInput
+from rlkit.runs.commands import reproducing
+from rlkit.runs.run import Run
+from rlkit.views.lesson import Lesson
+from rlkit.views.panel import panel
+from rlkit.views.retraining import altered
+
+UNATTENDED = 10  # steps to show when nobody is there to press Enter
+STILL = 3  # steps without a change after which it says why
+BRIEF = 100  # steps
+
+
+def _why_still(saved: Run) -> str:
+    if saved.runs[0]["steps"] <= BRIEF:
+        return "Nothing changes until a reward differs from what the agent expects."
+    brief = altered(saved.setup, steps=BRIEF, episodes=None, overtime=0, seeds=1, log_episodes=0)
+    return (
+        "These steps change nothing: the values have settled, the learning rate has faded to 0, or no reward came.\n"
+        f"To see more happen, explain a briefly trained run:\n  {reproducing(brief)}"
+    )
+
+
+def run(argv: list[str]) -> None:
+    parser = Parser("explain").with_folder()
+    parser.add_argument("--steps", type=positive(int))
+    options, out = parser.parse_intermixed_args(argv), console()
+    asks = sys.stdin.isatty() and sys.stdout.isatty() and not options.steps
+    with opened(options.folder, options.words) as saved:
+        if not saved.setup.classes["learner"].trains:
+            name = saved.config["learner"]["name"]
+            raise BadInput(f"learner={name} does not learn, so it has no update. `rlkit inspect` shows its values.")
+        lesson, still = Lesson(saved), 0
+        for number in itertools.count(1) if asks else range(1, 1 + (options.steps or UNATTENDED)):
+            title, frame, lines, changed = lesson.next()
+            out.print(title, style="bold")
+            out.print(panel(frame, out, spare_lines=len(lines) + 5), *lines, "", sep="\n")
+            still += not changed
+            if still == number == STILL:
+                out.print(f"{_why_still(saved)}\n", soft_wrap=True)
+            if asks and answer("Enter for the next step, q to leave: ") is None:
+                break

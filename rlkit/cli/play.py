@@ -1,0 +1,63 @@
+"""`rlkit play DIR`."""
+
+import secrets
+
+from rich.console import Console
+
+from rlkit.cli.arguments import Parser
+from rlkit.cli.saved import answer, opened
+from rlkit.cli.screen import console
+from rlkit.errors import BadInput
+from rlkit.views.appraisal import Appraisal, appraise_state
+from rlkit.views.episode import Episode, Frame, examined
+from rlkit.views.panel import panel
+
+MOST_NAMED = 16
+
+
+def _show(episode: Episode, out: Console, hints: bool) -> None:
+    appraisal = appraise_state(episode.agent, episode.state) if hints else Appraisal([])
+    status = episode.progress() if episode.game.players == 1 and episode.goes_on else ""
+    out.print(panel(Frame(episode.game.picture(episode.state), appraisal, status=status), out))
+
+
+def _ask(episode: Episode, out: Console) -> int | None:
+    """A legal move, or None to leave."""
+    moves = {episode.game.move_name(move): move for move in episode.game.moves(episode.state)}
+    names = list(moves)
+    listed = ", ".join(names if len(names) <= MOST_NAMED else [*names[: MOST_NAMED - 2], "…", names[-1]])
+    out.print(f"Moves: {listed}", style="dim")
+    while (text := answer("Your move: ")) is not None:
+        if text in moves or text.lower() in moves:
+            return moves[text if text in moves else text.lower()]
+        if text == "?":
+            _show(episode, out, hints=True)
+        else:
+            out.print(f"'{text}' is no legal move here. Choose from {listed}; ? for a hint; q to leave.")
+    return None
+
+
+def run(argv: list[str]) -> None:
+    parser = Parser("play").with_folder()
+    parser.add_argument("--second", action="store_true")
+    parser.add_argument("--hints", action="store_true")
+    parser.add_argument("--seed", type=int, default=secrets.randbits(32))
+    options, out = parser.parse_intermixed_args(argv), console()
+    with opened(options.folder, options.words) as saved:
+        game = saved.setup.game
+        if options.second and game.players == 1:
+            raise BadInput("--second needs a game for two players, and this one is for one.")
+        episode = Episode(examined(saved.agent, saved.setup), int(options.second), options.seed)
+        seat = "You play the game yourself" if game.players == 1 else "You move first (--second to swap)"
+        out.print(f"{'You move second' if options.second else seat}. Type ? for the agent's values, q to leave.\n")
+        while episode.goes_on:
+            if not episode.own_turn:
+                played = episode.play().move
+                out.print(f"\nThe agent plays {game.move_name(played or 0)}.", style="bold")
+                continue
+            _show(episode, out, options.hints)
+            if (move := _ask(episode, out)) is None:
+                return
+            episode.play(move)
+        _show(episode, out, hints=False)
+        out.print(episode.result("You win.", "The agent wins."), style="bold")

@@ -1,0 +1,67 @@
+"""`rlkit watch DIR`."""
+
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from rich.console import Group
+from rich.live import Live
+from rich.text import Text
+
+from rlkit.cli.arguments import Parser
+from rlkit.cli.saved import opened, positive
+from rlkit.cli.screen import console
+from rlkit.views.episode import Frame, examined, frames, pace, usual_episodes
+from rlkit.views.extra import require_report_extra
+from rlkit.views.panel import panel
+from rlkit.views.verdict import verdict
+
+PAUSE = 8  # at the end of an episode, in steps
+LONGEST_PAUSE = 1.5  # seconds
+
+
+def _animate(shown: Iterable[Frame], title: str, players: int, speed: float | None) -> None:
+    out, due = console(), 0.0
+    with Live(console=out, auto_refresh=False) as live:
+        for frame in shown:
+            screen = Group(Text(f"{title}\n", "bold"), panel(frame, out))
+            time.sleep(max(0.0, due - time.monotonic()))
+            live.update(screen, refresh=True)
+            step = 1 / (speed or pace(frame.picture, players))
+            due = time.monotonic() + (min(PAUSE * step, LONGEST_PAUSE) if frame.move is None else step)
+
+
+def _summarise(shown: Iterable[Frame], title: str) -> None:
+    """A file or a pipe gets the first frame, and the last of each episode."""
+    out = console()
+    out.print(title)
+    for number, frame in enumerate(shown):
+        if number == 0 or frame.move is None:
+            out.print("", panel(frame, out), sep="\n")
+
+
+def run(argv: list[str]) -> None:
+    parser = Parser("watch").with_folder()
+    parser.add_argument("--gif", type=lambda text: Path(text).expanduser())
+    parser.add_argument("--episodes", type=positive(int))
+    parser.add_argument("--steps", type=positive(int), default=400)
+    parser.add_argument("--speed", type=positive(float))
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_intermixed_args(argv)
+    if options.gif:
+        require_report_extra("A GIF")
+        if options.gif.is_dir() or not options.gif.parent.is_dir():
+            parser.error(f"--gif needs a file in a folder that exists, which {options.gif} is not")
+    with opened(options.folder, options.words) as saved:
+        agent, players = examined(saved.agent, saved.setup), saved.setup.game.players
+        shown = frames(agent, options.seed, options.episodes or usual_episodes(agent), options.steps)
+        if options.gif:
+            from rlkit.views.gif import write_gif
+
+            reel = list(shown)
+            write_gif(options.gif, reel, options.speed or pace(reel[0].picture, players))
+            print(f"Saved {len(reel):,} frames in {options.gif}")
+        elif console().is_terminal:
+            _animate(shown, f"{verdict(saved).title} (Ctrl-C stops)", players, options.speed)
+        else:
+            _summarise(shown, verdict(saved).title)

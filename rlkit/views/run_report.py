@@ -1,0 +1,66 @@
+"""The report of one run."""
+
+from typing import Any
+
+from rlkit.errors import BadInput
+from rlkit.runs.commands import reproducing
+from rlkit.runs.run import Run, score_name
+from rlkit.views.appraisal import TRUTH
+from rlkit.views.episode import Frame, examined, frames, pace, usual_episodes
+from rlkit.views.learned import learned, weight_table
+from rlkit.views.pages import render
+from rlkit.views.progress import episode_charts, learning_chart, levels_of, random_grade
+from rlkit.views.retraining import agent_after, early_point
+from rlkit.views.svg import reel
+from rlkit.views.verdict import verdict
+
+MOST_STEPS = 400  # of a replayed episode
+
+
+def _replays(run: Run) -> dict[str, list[Frame]]:
+    agents, steps = {}, run.runs[0]["steps"]
+    if steps and run.agent.learner.trains:
+        point = early_point(run)
+        agents[f"after {point:,} steps" if point else "before training"] = agent_after(run, point)
+    agents[f"after {steps:,} steps" if steps else "without training"] = run.agent
+    episodes, with_truth = usual_episodes(run.agent), run.metrics["exact"]
+    return {
+        title: list(frames(examined(agent, run.setup), 0, episodes, MOST_STEPS, with_truth))
+        for title, agent in agents.items()
+    }
+
+
+def _played(run: Run) -> dict[str, Any]:
+    """The parts for which the game has to be played."""
+    replays, players = _replays(run), run.setup.game.players
+    has_truth = any(frame.appraisal.has_truth for each in replays.values() for frame in each)
+    return {
+        "reels": {title: reel(each, pace(each[0].picture, players)) for title, each in replays.items()},
+        "learned": learned(examined(run.agent, run.setup), replays),
+        "truth": TRUTH * has_truth,
+    }
+
+
+def run_page(run: Run) -> str:
+    try:
+        levels, played, unplayable = levels_of(run, random_grade(run)), _played(run), ""
+    except BadInput as error:  # a saved game that would import code
+        levels, played, unplayable = levels_of(run, {}), {"reels": {}, "learned": None}, str(error)
+    label = run.config["learner"]["name"]
+    metrics = dict.fromkeys([*run.result["goal"], "return"])
+    charts = [learning_chart(metric, {label: run.curves}, levels) for metric in metrics]
+    return render(
+        "run.html",
+        verdict=verdict(run),
+        charts=[*charts, *episode_charts({label: run.episodes}, "training_return" in run.curves)],
+        weights=weight_table(run.agent),
+        unplayable=unplayable,
+        command=reproducing(run.setup),
+        **played,
+    )
+
+
+def run_card(run: Run) -> str:
+    """The verdict and one curve. It plays nothing, so it is quick."""
+    chart = learning_chart(score_name(run.result), {run.config["learner"]["name"]: run.curves}, levels_of(run, {}))
+    return render("card.html", verdict=verdict(run), chart=chart)

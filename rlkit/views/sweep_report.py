@@ -1,0 +1,114 @@
+"""The report of a sweep."""
+
+import collections
+import functools
+import statistics
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from rlkit.errors import BadInput
+from rlkit.machine.calls import compiling
+from rlkit.runs.commands import reproducing
+from rlkit.runs.run import Run
+from rlkit.storage.files import read_columns
+from rlkit.sweeps.summary import Row, Summary
+from rlkit.views.charts import MOST_CURVES, Chart
+from rlkit.views.curves import Columns
+from rlkit.views.heat import Heat, patches
+from rlkit.views.pages import render
+from rlkit.views.progress import Levels, episode_charts, learning_chart, levels_of, random_grade
+from rlkit.views.ranking import legend, ranking, settings_of
+from rlkit.views.verdict import figure
+
+
+class Section(NamedTuple):
+    """The jobs on one game."""
+
+    game: str
+    note: str
+    charts: list[Chart]
+    heats: list[Heat]
+    command: str
+
+
+def _choices(rows: list[Row]) -> dict[str, list[str]]:
+    """The settings that differ among these jobs, each with its values in the order in which they were swept."""
+    rows = sorted(rows, key=lambda row: row.number)
+    choices = {key: list(dict.fromkeys(row.varied[key] for row in rows)) for key in rows[0].varied}
+    return {key: values for key, values in choices.items() if len(values) > 1}
+
+
+def _heat(rows: list[Row], metric: str, numbers: list[float]) -> Heat:
+    choices = _choices(rows)
+    down, across, *others = sorted(choices, key=lambda key: -len(choices[key]))
+    cells = collections.defaultdict(list)
+    for row, number in zip(rows, numbers):
+        cells[row.varied[down], row.varied[across]].append(number)
+    means = [[statistics.fmean(cells.get((y, x), [np.nan])) for x in choices[across]] for y in choices[down]]
+    shaded = patches(np.array(means), functools.partial(figure, metric))
+    note = f"Rows: {down}. Columns: {across}. Darker is higher." + f" Means over {', '.join(others)}." * bool(others)
+    return Heat(f"Heat map: {metric}", note, f"{down} ╲ {across}", choices[across], list(zip(choices[down], shaded)))
+
+
+def _heats(rows: list[Row]) -> list[Heat]:
+    if len(_choices(rows)) < 2:
+        return []
+    heats = [_heat(rows, rows[0].score, [row.metrics[row.score].mean for row in rows])]
+    if any(row.goal_steps for row in rows):
+        heats.append(
+            _heat(rows, "steps to goal", [np.nan if row.goal_steps is None else row.goal_steps for row in rows])
+        )
+    return heats
+
+
+def _from_leader(summary: Summary, rows: list[Row]) -> tuple[Levels, str]:
+    """The baselines, if they hold for all these jobs, and the best job's command."""
+    configs = [summary.plan.jobs[row.number].config or {} for row in rows]
+    same_game = all(config.get(key) == configs[0].get(key) for config in configs for key in ("game", "grade_on"))
+    levels: Levels = {}
+    command = ""
+    with suppress(BadInput):  # its plugins are not installed, or its game is sealed: the curves need neither
+        run = Run.open(summary.path / str(rows[0].number), {})
+        command = reproducing(run.setup)
+        if same_game:
+            with compiling(run.setup.settings.compile):
+                levels = levels_of(run, random_grade(run))
+    return levels, command
+
+
+def _section(summary: Summary, game: str, rows: list[Row]) -> Section:
+    drawn = [rows[place] for place in np.unique(np.linspace(0, len(rows) - 1, MOST_CURVES).round().astype(int))]
+    keys, (levels, command) = _choices(rows), _from_leader(summary, rows)
+
+    def logs(name: str) -> dict[str, Columns]:
+        files = {
+            " ".join([f"{row.number}:", *(f"{key}={row.varied[key]}" for key in keys)]).rstrip(":"): (
+                summary.path / str(row.number) / name
+            )
+            for row in drawn
+        }
+        return {label: read_columns(file) if file.exists() else {} for label, file in files.items()}
+
+    curves = logs("curves.csv")
+    wanted = [name for name in summary.shown_metrics() if name in rows[0].metrics and not name.startswith("training_")]
+    metrics = [name for name in wanted or ["return"] if any(name in columns for columns in curves.values())]
+    charts = [learning_chart(metric, curves, levels) for metric in metrics]
+    charts += episode_charts(logs("episodes.csv"), all("training_return" in columns for columns in curves.values()))
+    note = f"The curves are {len(drawn)} of {len(rows):,} jobs, evenly spread from best to worst."
+    return Section(game, note * (len(drawn) < len(rows)), charts, _heats(rows), command)
+
+
+def sweep_page(summary: Summary) -> str:
+    headings, lines = ranking(summary)
+    return render(
+        "sweep.html",
+        summary=summary,
+        title=f"A sweep over {', '.join(summary.varied)}" if summary.varied else "A sweep",
+        headings=headings,
+        lines=zip(summary.ranked, lines),
+        legend=legend(summary),
+        others=[(row, settings_of(row)) for row in summary.others],
+        sections=[_section(summary, game, rows) for game, rows in summary.groups.items()],
+    )

@@ -155,5 +155,5 @@ class Nim(Game[Heaps]):
             # A stick stands for the move that takes it and all to its right.
             moves = {size - 1 - more: self.first_move[heap] + more for more in range(min(size, self.most_taken[heap]))}
             sticks = [Cell("┃" if stick < size else "", "orange", move=moves.get(stick)) for stick in range(widest)]
-            rows.append([Cell(letter, background="faint"), *sticks, Cell(str(size), background="faint")])
+            rows.append([Cell(letter, background="faint"), Cell(str(size), background="faint"), *sticks])
         return Grid(rows, "the last stick loses" if self.misere else "the last stick wins")

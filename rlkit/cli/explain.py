@@ -23,8 +23,8 @@ def _why_still(saved: Run) -> str:
         return "Nothing changes until a reward differs from what the agent expects."
     brief = altered(saved.setup, steps=BRIEF, episodes=None, overtime=0, seeds=1, log_episodes=0)
     return (
-        "These steps change nothing: the values have settled, the learning rate has faded to 0, or no reward came.\n"
-        f"To see more happen, explain a briefly trained run:\n  {reproducing(brief)}"
+        "These steps change nothing: the values have settled, the learning rate has\n"
+        f"faded to 0, or no reward came. To see more, explain a briefly trained run:\n  {reproducing(brief)}"
     )
 
 
@@ -40,10 +40,11 @@ def run(argv: list[str]) -> None:
         lesson, still = Lesson(saved), 0
         for number in itertools.count(1) if asks else range(1, 1 + (options.steps or UNATTENDED)):
             title, frame, lines, changed = lesson.next()
-            out.print(title, style="bold")
-            out.print(panel(frame, out, spare_lines=len(lines) + 5), *lines, "", sep="\n")
             still += not changed
             if still == number == STILL:
-                out.print(f"{_why_still(saved)}\n", soft_wrap=True)
+                lines += ["", *_why_still(saved).splitlines()]
+            out.print(title, style="bold")
+            out.print(panel(frame, out, spare_lines=len(lines) + 4))
+            out.print(*lines, "", sep="\n", soft_wrap=True)
             if asks and answer("Enter for the next step, q to leave: ") is None:
                 break

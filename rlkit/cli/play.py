@@ -23,7 +23,7 @@ def _show(episode: Episode, out: Console, hints: bool) -> None:
 
 def _ask(episode: Episode, out: Console) -> int | None:
     """A legal move, or None to leave."""
-    moves = {episode.game.move_name(move): move for move in episode.game.moves(episode.state)}
+    moves: dict[str, int] = {episode.game.move_name(move): move for move in episode.game.moves(episode.state)}
     names = list(moves)
     listed = ", ".join(names if len(names) <= MOST_NAMED else [*names[: MOST_NAMED - 2], "…", names[-1]])
     out.print(f"Moves: {listed}", style="dim")
@@ -33,7 +33,7 @@ def _ask(episode: Episode, out: Console) -> int | None:
         if text == "?":
             _show(episode, out, hints=True)
         else:
-            out.print(f"'{text}' is no legal move here. Choose from {listed}; ? for a hint; q to leave.")
+            out.print(f"'{text}' is no legal move here. Type ? for a hint, q to leave, or one of:\n{listed}")
     return None
 
 

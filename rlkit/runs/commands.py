@@ -51,4 +51,5 @@ def reproducing(setup: Setup) -> str:
         missing = [key for key in wanted if key not in said and (key not in got or got[key] != wanted[key])]
         if not missing:
             return _joined(["python", "-m", "rlkit", *(f"{key}={typed(value)}" for key, value in said.items())])
-        said[missing[0]] = wanted[missing[0]]
+        key = min(missing, key=lambda key: wanted[key] is None)  # as a rule, a null follows from another setting
+        said[key] = wanted[key]

@@ -13,7 +13,7 @@ from rlkit.machine.primitives import Array, put, take
 from rlkit.play.agent import Agent
 from rlkit.training.rows import tables_in
 
-TRUTH = "true: the score that follows with best play, undiscounted."
+TRUTH = "true: the score that follows with best play, not discounted."
 
 
 class Option(NamedTuple):
@@ -50,7 +50,7 @@ def amount(value: float, decimals: int = 3) -> str:
     """Large numbers give up decimals, so that all are about as wide."""
     if not abs(value) < 1e6:
         return f"{value:.1g}"
-    decimals = max(0, decimals + 1 - len(f"{abs(value):.0f}"))
+    decimals = max(0, decimals + 1 - len(str(int(abs(value)))))
     return f"{round(value, decimals) + 0.0:.{decimals}f}"
 
 
@@ -110,5 +110,6 @@ def weights_of(agent: Agent, most_inputs: int = 40, most_moves: int = 9) -> Weig
         return None
     shown = weights[:most_inputs, :most_moves]
     note = "" if shown.size == weights.size else f"These are the first {shown.size:,} of {weights.size:,} weights."
-    inputs = [f"input {number + 1}" for number in range(len(shown))]
+    numbered = [f"input {number + 1}" for number in range(len(shown))]
+    inputs = list(getattr(agent.learner.encoder, "feature_names", numbered))[: len(shown)]
     return Weights(inputs, [agent.learner.game.move_name(move) for move in range(shown.shape[1])], shown, note)

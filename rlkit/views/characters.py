@@ -49,7 +49,7 @@ def _ruled(grid: Grid, values: dict[int | None, tuple[str, bool]], width: int, h
         return Text(left + middle.join(["─" * width] * len(rows[0])) + right, MUTED)
 
     def between_bars(parts: list[Text]) -> Text:
-        return Text.assemble(*itertools.chain(*((("│", MUTED), part) for part in parts)), ("│", MUTED))
+        return Text.assemble(("│", MUTED)).join([Text(), *parts, Text()])
 
     def value(cell: Cell) -> Text:
         if cell.move not in values:

@@ -72,11 +72,7 @@ def _tick(value: float, _place: object) -> str:
     return f"{round(value / size, 9) + 0.0:g}{unit}".replace("-", "−")
 
 
-def _scale(axes: Axes, scales: Scales) -> None:
-    if scales.log_x:
-        axes.set_xscale("symlog", linthresh=100, linscale=0.4)
-    if scales.log_y:
-        axes.set_yscale("symlog", linthresh=1)
+def _label(axes: Axes, scales: Scales) -> None:
     axes.xaxis.set_major_formatter(_tick)
     axes.yaxis.set_major_formatter(ticker.PercentFormatter(1) if scales.is_share else _tick)
     axes.set(xlabel=scales.x_label, ylabel=scales.y_label)
@@ -92,6 +88,10 @@ def line_chart(
 ) -> Chart:
     keys = []
     with styled(5.2, 3.4) as axes:
+        if scales.log_x:
+            axes.set_xscale("symlog", linthresh=100, linscale=0.4)
+        if scales.log_y:
+            axes.set_yscale("symlog", linthresh=1)
         for number, (label, curve) in enumerate(curves.items()):
             key = Key(label, CURVES[number % len(CURVES)], DASHES[number // len(CURVES)])
             marker, order = "o" if len(curve.x) == 1 else "", 3 - number / MOST_CURVES
@@ -104,5 +104,6 @@ def line_chart(
         for label, level in levels.items():
             keys.append(Key(label, COLOURS["ink"], LEVEL_DASHES[label]))
             axes.axhline(level, color=COLOURS["ink"], dashes=LEVEL_DASHES[label], lw=1.2, zorder=4)
-        _scale(axes, scales)
+        axes.autoscale_view()
+        _label(axes, scales)
         return Chart(title, as_svg(axes), note, keys)

@@ -68,7 +68,7 @@ def episodes_by_steps(episodes: Columns) -> Curve:
 def readable_range(curves: list[Curve]) -> tuple[float, float] | None:
     """Limits that leave out a few extreme points, or None if they do no harm."""
     means = np.concatenate([curve.mean for curve in curves])
-    low, high = np.quantile(means, [0.05, 0.95])
+    low, high = np.quantile(means, [0.03, 0.97])
     span = high - low
     if span == 0 or np.ptp(means) < 4 * span:
         return None

@@ -46,15 +46,16 @@ def _board(grid: Grid, values: dict[int | None, tuple[str, bool]]) -> Drawing:
                 shapes.append(Box(x, y, 1, 1, cell.background))
             if value and is_best:
                 shapes.append(Box(x, y + 0.64, 1, 0.36, "green"))
-            if cell.text and (y, x) != grid.focus:
+            if (y, x) == grid.focus:
+                shapes.append(Disc(x + 0.5, y + 0.5, 0.42, "blue"))
+            if cell.text:
                 middle, size = (0.33, 0.42) if value else (0.5, 0.6)
-                shapes.append(_fitted(x + 0.5, y + middle, size, cell.text, of_text(cell.colour)))
+                colour = of_text("paper" if (y, x) == grid.focus else cell.colour)
+                shapes.append(_fitted(x + 0.5, y + middle, size, cell.text, colour))
             if value:
                 shapes.append(_fitted(x + 0.5, y + 0.82, 0.26, value, COLOURS["paper" if is_best else "ink"]))
     shapes += [Line([(0, y), (width, y)], 0.04, "faint") for y in range(height + 1)]
     shapes += [Line([(x, 0), (x, height)], 0.04, "faint") for x in range(width + 1)]
-    if grid.focus:
-        shapes.append(Disc(grid.focus[1] + 0.5, grid.focus[0] + 0.5, 0.36, "blue"))
     return Drawing(max(width, 1), max(height, 1), shapes, grid.caption)
 
 

@@ -44,7 +44,7 @@ class Episode:
 
     @property
     def own_turn(self) -> bool:
-        return self.game.player(self.state) == self.seat
+        return bool(self.game.player(self.state) == self.seat)
 
     def play(self, move: int | None = None, with_truth: bool = False) -> Frame:
         """Play a legal move, or else the agent's best. Returns the moment before it."""
@@ -67,8 +67,8 @@ class Episode:
         """How it ended. The two words are for a win and a loss of the player in `seat`."""
         if self.game.players == 2 and self.over:
             return winner if self.score > 0 else loser if self.score < 0 else "A draw."
-        ending = "Over" if self.over else "Stopped"
-        return f"{ending} after {self.match.length:,} steps with a score of {self.score:g}."
+        ending, steps = "Over" if self.over else "Stopped", self.match.length
+        return f"{ending} after {steps:,} step{'s' * (steps != 1)} with a score of {self.score:g}."
 
 
 def usual_episodes(agent: Agent) -> int:

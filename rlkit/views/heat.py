@@ -19,7 +19,8 @@ class Patch(NamedTuple):
 class Heat(NamedTuple):
     title: str
     note: str
-    corner: str
+    down: str  # what the rows stand for
+    across: str
     columns: Sequence[str]
     rows: list[tuple[str, list[Patch]]]
 

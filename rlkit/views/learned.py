@@ -1,6 +1,5 @@
 """Pictures of what an agent has learned. Which ones there are follows from the game's picture."""
 
-import itertools
 from typing import Any, NamedTuple
 
 from rlkit.contracts.picture import Line, Scene
@@ -10,8 +9,9 @@ from rlkit.views.charts import Chart
 from rlkit.views.drawing import drawing
 from rlkit.views.episode import Frame
 from rlkit.views.heat import Heat, patches
+from rlkit.views.survey import survey
 from rlkit.views.svg import Still, as_picture, still
-from rlkit.views.value_map import value_map
+from rlkit.views.value_map import policy_map, value_map
 
 MOST_STILLS = 6
 LEGEND = "Beneath each move is its value; the best are green."
@@ -42,13 +42,14 @@ def learned(agent: Agent, replays: dict[str, list[Frame]]) -> Learned:
     frames = list(replays.values())[-1]
     picture, path = frames[0].picture, _path(_first_episode(frames))
     if path and not isinstance(picture, str):
-        if agent.learner.trains and (chart := value_map(agent, picture, path)):
-            return Learned([chart], [])
+        if agent.learner.trains and (found := survey(agent)):
+            moves = [policy_map(found, picture)] if isinstance(picture, Scene) else []
+            return Learned([value_map(found, picture, path)], moves)
         if isinstance(picture, Scene):
             return Learned([], [_trail(title, _first_episode(each)) for title, each in replays.items()])
-    turns = (frame for frame in frames if frame.own_turn and frame.move is not None)
-    distinct = {tuple(frame.appraisal.options): frame for frame in itertools.islice(turns, 4 * MOST_STILLS)}
-    stills = [still("", frame._replace(status="")) for frame in list(distinct.values())[:MOST_STILLS]]
+    distinct = {tuple(frame.appraisal.options): frame for frame in frames if frame.own_turn and frame.move is not None}
+    telling = sorted(distinct.values(), key=lambda frame: all(option.is_best for option in frame.appraisal.options))
+    stills = [still(frame._replace(status="")) for frame in telling[:MOST_STILLS]]
     return Learned([], stills, f"Positions from the replay. {LEGEND}")
 
 
@@ -57,4 +58,4 @@ def weight_table(agent: Agent) -> Heat | None:
         return None
     note = f"How strongly each input drives each move: purple for, orange against. {weights.note}"
     rows = list(zip(weights.inputs, patches(weights.numbers, amount, signed=True)))
-    return Heat("Weights", note, "", weights.moves, rows)
+    return Heat("Weights", note, "input", "move", weights.moves, rows)

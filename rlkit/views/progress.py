@@ -8,7 +8,7 @@ import numpy as np
 
 from rlkit.config.setup import AsItIs
 from rlkit.contracts.learner import Learner, View
-from rlkit.grading.grader import Grader, Metrics
+from rlkit.grading.grader import GLANCE_SHARE, Grader, Metrics
 from rlkit.machine.marks import compiled
 from rlkit.machine.primitives import Array
 from rlkit.runs.run import Run
@@ -34,7 +34,8 @@ class Indifferent(Learner[None]):
 def random_grade(run: Run) -> Metrics:
     game, settings = run.setup.exam_plugins().game, run.setup.settings
     learner = Indifferent().bind(game=game, encoder=AsItIs().bind(game=game), gamma=settings.gamma)
-    return Grader(untrained(learner, settings.seed), None, settings.seed).glance(settings.grade_episodes)
+    grader = Grader(untrained(learner, settings.seed), None, settings.seed)
+    return grader.glance(GLANCE_SHARE * settings.grade_episodes)
 
 
 def levels_of(run: Run, at_random: Metrics) -> Levels:

@@ -24,11 +24,11 @@ def session_with(run: Run, **settings: Any) -> Session:
 
 def early_point(run: Run) -> int:
     """The last early step count on the curve before the agent had come half of its way."""
-    first, own = run.runs[0], run.curves["seed"] == run.setup.settings.seed
+    first, own = run.runs[0], (run.curves["seed"] == run.setup.settings.seed) & (run.curves["steps"] > 0)
     scores = run.curves[score_name(run.result)][own]
     latest, point = first["steps"] * min(EARLY, SECONDS / (first["train_seconds"] or SECONDS)), 0
     for steps, score in zip(run.curves["steps"][own], scores):
-        if steps > latest or score > (scores[0] + scores[-1]) / 2:
+        if steps > latest or (point and score >= (scores[0] + scores[-1]) / 2):
             break
         point = int(steps)
     return point

@@ -10,7 +10,7 @@ from rlkit.views.drawing import Drawing, Shape, drawing
 from rlkit.views.episode import Frame
 from rlkit.views.palette import COLOURS
 
-MOST_OPTIONS = 9
+MOST_OPTIONS = 12
 
 
 class Still(NamedTuple):
@@ -59,9 +59,9 @@ def _options(frame: Frame) -> list[tuple[str, ...]]:
     ]
 
 
-def still(title: str, frame: Frame) -> Still:
+def still(frame: Frame) -> Still:
     drawn = drawing(frame)
-    return Still(title, as_picture(drawn), drawn.note, _options(frame))
+    return Still("", as_picture(drawn), drawn.note, _options(frame))
 
 
 def reel(frames: Iterable[Frame], pace: float) -> dict[str, Any]:

@@ -40,6 +40,13 @@ def _choices(rows: list[Row]) -> dict[str, list[str]]:
     return {key: values for key, values in choices.items() if len(values) > 1}
 
 
+def _label(row: Row, keys: list[str]) -> str:
+    """Short enough for a legend: `alpha` for `learner.alpha`, unless that could be mistaken."""
+    endings = [key.rpartition(".")[2] for key in keys]
+    names = endings if len(set(endings)) == len(keys) else keys
+    return " ".join([f"job {row.number}", *(f"{name}={row.varied[key]}" for name, key in zip(names, keys))])
+
+
 def _heat(rows: list[Row], metric: str, numbers: list[float]) -> Heat:
     choices = _choices(rows)
     down, across, *others = sorted(choices, key=lambda key: -len(choices[key]))
@@ -48,8 +55,8 @@ def _heat(rows: list[Row], metric: str, numbers: list[float]) -> Heat:
         cells[row.varied[down], row.varied[across]].append(number)
     means = [[statistics.fmean(cells.get((y, x), [np.nan])) for x in choices[across]] for y in choices[down]]
     shaded = patches(np.array(means), functools.partial(figure, metric))
-    note = f"Rows: {down}. Columns: {across}. Darker is higher." + f" Means over {', '.join(others)}." * bool(others)
-    return Heat(f"Heat map: {metric}", note, f"{down} ╲ {across}", choices[across], list(zip(choices[down], shaded)))
+    note = "Darker is higher." + f" Means over {', '.join(others)}." * bool(others)
+    return Heat(f"Heat map: {metric}", note, down, across, choices[across], list(zip(choices[down], shaded)))
 
 
 def _heats(rows: list[Row]) -> list[Heat]:
@@ -80,15 +87,10 @@ def _from_leader(summary: Summary, rows: list[Row]) -> tuple[Levels, str]:
 
 def _section(summary: Summary, game: str, rows: list[Row]) -> Section:
     drawn = [rows[place] for place in np.unique(np.linspace(0, len(rows) - 1, MOST_CURVES).round().astype(int))]
-    keys, (levels, command) = _choices(rows), _from_leader(summary, rows)
+    keys, (levels, command) = list(_choices(rows)), _from_leader(summary, rows)
 
     def logs(name: str) -> dict[str, Columns]:
-        files = {
-            " ".join([f"{row.number}:", *(f"{key}={row.varied[key]}" for key in keys)]).rstrip(":"): (
-                summary.path / str(row.number) / name
-            )
-            for row in drawn
-        }
+        files = {_label(row, keys): summary.path / str(row.number) / name for row in drawn}
         return {label: read_columns(file) if file.exists() else {} for label, file in files.items()}
 
     curves = logs("curves.csv")

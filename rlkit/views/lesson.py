@@ -112,11 +112,12 @@ class Lesson:
         return lines + ["The other player moves next, so the next value counts with a minus."] * (step.discount < 0)
 
     def next(self) -> Explanation:
-        session = self.session
+        session, goal = self.session, self.session.course.steps + 1
         with compiling(False):
-            session.rows.make_room()
-            session.course.allow(session.course.steps + 1, session.rows.last)
-            train(self.agent, session.policy, session.match, session.course)
+            while session.course.steps < goal:  # the loop also halts when a table is full
+                session.rows.make_room()
+                session.course.allow(goal, session.rows.last)
+                train(self.agent, session.policy, session.match, session.course)
             earlier, self.recent = self.recent, [(view, self.agent.values(view).copy()) for view, _ in self.recent]
         changed = not all(np.allclose(old, new, 1e-7, 1e-9) for (_, old), (_, new) in zip(earlier, self.recent))
 

@@ -6,6 +6,7 @@ from rich.table import Table
 from rlkit.cli.arguments import Parser
 from rlkit.cli.saved import opened
 from rlkit.cli.screen import console
+from rlkit.parts.random import Random
 from rlkit.views.appraisal import TRUTH, Weights, amount, appraise_state, weights_of
 from rlkit.views.episode import Frame
 from rlkit.views.panel import SPARE_LINES, panel
@@ -26,7 +27,7 @@ def run(argv: list[str]) -> None:
     position = " ".join(word for word in words if "=" not in word)
     with opened(options.folder, [word for word in words if "=" in word]) as saved:
         agent, game = saved.agent, saved.agent.learner.game
-        state = game.parse(position) if position else game.example
+        state = game.parse(position) if position else game.start(Random(0))
         appraisal, weights = appraise_state(agent, state), weights_of(agent)
         spare = SPARE_LINES + (len(weights.inputs) if weights else 0)
         out.print(panel(Frame(game.picture(state), appraisal), out, spare, all_moves=not out.is_terminal))

@@ -11,11 +11,12 @@ from rich.text import Text
 from rlkit.cli.arguments import Parser
 from rlkit.cli.saved import opened, positive
 from rlkit.cli.screen import console
-from rlkit.views.episode import Frame, examined, frames, pace, usual_episodes
+from rlkit.views.episode import STORED_STEPS, Frame, examined, frames, pace, usual_episodes
 from rlkit.views.extra import require_report_extra
 from rlkit.views.panel import panel
 from rlkit.views.verdict import verdict
 
+MOST_STEPS = 10_000  # of an episode
 PAUSE = 8  # at the end of an episode, in steps
 LONGEST_PAUSE = 1.5  # seconds
 
@@ -34,17 +35,16 @@ def _animate(shown: Iterable[Frame], title: str, players: int, speed: float | No
 def _summarise(shown: Iterable[Frame], title: str) -> None:
     """A file or a pipe gets the first frame, and the last of each episode."""
     out = console()
-    out.print(title)
     for number, frame in enumerate(shown):
         if number == 0 or frame.move is None:
-            out.print("", panel(frame, out), sep="\n")
+            out.print("" if number else title, panel(frame, out), sep="\n")
 
 
 def run(argv: list[str]) -> None:
     parser = Parser("watch").with_folder()
     parser.add_argument("--gif", type=lambda text: Path(text).expanduser())
     parser.add_argument("--episodes", type=positive(int))
-    parser.add_argument("--steps", type=positive(int), default=400)
+    parser.add_argument("--steps", type=positive(int))
     parser.add_argument("--speed", type=positive(float))
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_intermixed_args(argv)
@@ -54,7 +54,8 @@ def run(argv: list[str]) -> None:
             parser.error(f"--gif needs a file in a folder that exists, which {options.gif} is not")
     with opened(options.folder, options.words) as saved:
         agent, players = examined(saved.agent, saved.setup), saved.setup.game.players
-        shown = frames(agent, options.seed, options.episodes or usual_episodes(agent), options.steps)
+        steps = options.steps or (STORED_STEPS if options.gif else MOST_STEPS)
+        shown = frames(agent, options.seed, options.episodes or usual_episodes(agent), steps)
         if options.gif:
             from rlkit.views.gif import write_gif
 

@@ -38,10 +38,11 @@ def reproducing(setup: Setup) -> str:
     """The command that trains this run again: the game, the learner, and whatever is not their default."""
     wanted = _flat(setup.config)
     said = {key: wanted[key] for key in ("game", "learner")}
+    trusted = setup.trusted or not setup.game.names_code()  # so what the game pins by itself need not be said
 
     def settled() -> dict[str, Any]:
         classes = {kind: cls for kind, cls in setup.classes.items() if kind in said and kind != "opponent"}
-        return _flat(settle(nested((said | classes).items()), setup.trusted).config)
+        return _flat(settle(nested((said | classes).items()), trusted).config)
 
     while True:
         try:

@@ -21,7 +21,7 @@ class Option(NamedTuple):
     name: str
     value: float
     is_best: bool
-    truth: float | None = None
+    truth: str = ""  # the true value, where it is known
 
 
 class Appraisal(NamedTuple):
@@ -30,7 +30,7 @@ class Appraisal(NamedTuple):
 
     @property
     def has_truth(self) -> bool:
-        return any(option.truth is not None for option in self.options)
+        return any(option.truth for option in self.options)
 
     def leading(self, most: int, keep: int | None = None) -> list[Option]:
         """All options if there is room; otherwise the move to `keep`, and the best."""
@@ -76,18 +76,18 @@ def values_in(agent: Agent, view: View) -> Array:
     return values
 
 
-def _true_values(game: Game[Any], state: Any) -> list[float]:
+def _true_values(game: Game[Any], state: Any) -> list[str]:
     model, solution = model_of(game), solution_of(game)
     if not (model and solution and (position := model.index.row(game.position(state), False))):
         return []
-    return [float(solution.worths[choice]) for choice in model.choices_of(position)]
+    return [f"{round(solution.worths[choice], 3) + 0.0:.5g}" for choice in model.choices_of(position)]
 
 
 def appraise(agent: Agent, view: View, values: Array, with_truth: bool = False) -> Appraisal:
     game, best = agent.learner.game, values.max()
     truths = _true_values(game, view.state) if with_truth else []
     options = [
-        Option(move, game.move_name(move), value, bool(value == best), truths[place] if truths else None)
+        Option(move, game.move_name(move), value, bool(value == best), truths[place] if truths else "")
         for place, (move, value) in enumerate(zip(view.moves.tolist(), values.tolist()))
     ]
     return Appraisal(options, is_unseen(agent, view))

@@ -4,7 +4,7 @@ import io
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import matplotlib
 import numpy as np
@@ -94,8 +94,11 @@ def line_chart(
             axes.set_yscale("symlog", linthresh=1)
         for number, (label, curve) in enumerate(curves.items()):
             key = Key(label, CURVES[number % len(CURVES)], DASHES[number // len(CURVES)])
-            marker, order = "o" if len(curve.x) == 1 else "", 3 - number / MOST_CURVES
-            axes.plot(curve.x, curve.mean, color=key.colour, dashes=key.dashes, marker=marker, lw=1.8, zorder=order)
+            style: Any = {"color": key.colour, "dashes": key.dashes, "lw": 1.8, "zorder": 3 - number / MOST_CURVES}
+            if curve.x.any():
+                axes.plot(curve.x, curve.mean, marker="o" if len(curve.x) == 1 else "", **style)
+            else:  # a player that does not train is as good at every step
+                axes.axhline(curve.mean[0], **style)
             if not np.array_equal(curve.low, curve.high):
                 axes.fill_between(
                     curve.x, curve.low, curve.high, color=key.colour, alpha=0.25 / len(curves) ** 0.5, lw=0
@@ -104,6 +107,8 @@ def line_chart(
         for label, level in levels.items():
             keys.append(Key(label, COLOURS["ink"], LEVEL_DASHES[label]))
             axes.axhline(level, color=COLOURS["ink"], dashes=LEVEL_DASHES[label], lw=1.2, zorder=4)
+        if not any(curve.x.any() for curve in curves.values()):
+            axes.set_xticks([])
         axes.autoscale_view()
         _label(axes, scales)
         return Chart(title, as_svg(axes), note, keys)

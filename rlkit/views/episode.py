@@ -14,6 +14,7 @@ from rlkit.play.match import Match, OwnScore
 from rlkit.views.appraisal import Appraisal, appraise, values_in
 
 STREAM = 6  # of random numbers; training and grading have others
+STORED_STEPS = 400  # of an episode in a report or a GIF
 SHORT = 200  # steps; episodes that cannot be longer are shown several in a row
 
 

@@ -26,7 +26,7 @@ def _table(appraisal: Appraisal, move: int | None, most: int) -> list[Text]:
     options, values = appraisal.leading(most, move), [option.value for option in appraisal.options]
     low, span = min(values), max(values) - min(values)
     names = max(4, *(len(option.name) for option in options))
-    lines = [Text(f"  {'move':{names}} {'value':>7} {'':{BAR}}{'  true' * appraisal.has_truth}", "dim")]
+    lines = [Text(f"  {'move':{names}} {'value':>7} {'':{BAR}}{'   true' * appraisal.has_truth}", "dim")]
     for option in options:
         stands_out = option.is_best and span > 0
         bar = _bar((option.value - low) / span) if 0 < span < float("inf") else " " * BAR
@@ -35,7 +35,7 @@ def _table(appraisal: Appraisal, move: int | None, most: int) -> list[Text]:
                 ("▶ " if option.move == move else "  ", "bold"),
                 (f"{option.name:{names}} {appraisal.text(option):>7} ", BEST if stands_out else ""),
                 (bar, COLOURS["green" if stands_out else "blue"]),
-                "" if option.truth is None else f" {option.truth + 0.0:>5.4g}",
+                option.truth and f" {option.truth:>6}",
             )
         )
     hidden = len(values) - len(options)

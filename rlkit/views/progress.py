@@ -20,6 +20,7 @@ from rlkit.views.verdict import MEANINGS, is_share
 Levels = dict[str, dict[str, float]]  # for each metric: random, optimal or goal
 WIDE = 30  # numbers of one sign that differ by this factor get a logarithmic axis
 MOST_BLOCKS = 1500  # points in all the curves of a chart of episodes
+RANDOM_EPISODES = 200  # at least, where they cost little
 BANDS = "Bands are 95% intervals of the mean over the seeds."
 
 
@@ -35,7 +36,8 @@ def random_grade(run: Run) -> Metrics:
     game, settings = run.setup.exam_plugins().game, run.setup.settings
     learner = Indifferent().bind(game=game, encoder=AsItIs().bind(game=game), gamma=settings.gamma)
     grader = Grader(untrained(learner, settings.seed), None, settings.seed)
-    return grader.glance(GLANCE_SHARE * settings.grade_episodes)
+    episodes = max(settings.grade_episodes, RANDOM_EPISODES * run.setup.is_compiled)
+    return grader.glance(GLANCE_SHARE * episodes)
 
 
 def levels_of(run: Run, at_random: Metrics) -> Levels:

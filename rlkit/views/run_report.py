@@ -6,15 +6,13 @@ from rlkit.errors import BadInput
 from rlkit.runs.commands import reproducing
 from rlkit.runs.run import Run, score_name
 from rlkit.views.appraisal import TRUTH
-from rlkit.views.episode import Frame, examined, frames, pace, usual_episodes
+from rlkit.views.episode import STORED_STEPS, Frame, examined, frames, pace, usual_episodes
 from rlkit.views.learned import learned, weight_table
 from rlkit.views.pages import render
 from rlkit.views.progress import episode_charts, learning_chart, levels_of, random_grade
 from rlkit.views.retraining import agent_after, early_point
 from rlkit.views.svg import reel
 from rlkit.views.verdict import verdict
-
-MOST_STEPS = 400  # of a replayed episode
 
 
 def _replays(run: Run) -> dict[str, list[Frame]]:
@@ -25,7 +23,7 @@ def _replays(run: Run) -> dict[str, list[Frame]]:
     agents[f"after {steps:,} steps" if steps else "without training"] = run.agent
     episodes, with_truth = usual_episodes(run.agent), run.metrics["exact"]
     return {
-        title: list(frames(examined(agent, run.setup), 0, episodes, MOST_STEPS, with_truth))
+        title: list(frames(examined(agent, run.setup), 0, episodes, STORED_STEPS, with_truth))
         for title, agent in agents.items()
     }
 

@@ -52,7 +52,7 @@ def _options(frame: Frame) -> list[tuple[str, ...]]:
         (
             option.name,
             appraisal.text(option),
-            "" if option.truth is None else f"true {option.truth + 0.0:.4g}",
+            option.truth and f"true {option.truth}",
             "played" * (option.move == frame.move) + " best" * (option.is_best and not appraisal.unseen),
         )
         for option in appraisal.leading(MOST_OPTIONS, frame.move)

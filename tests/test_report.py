@@ -91,7 +91,7 @@ def test_a_runs_report_in_a_browser(cli, browse, tmp_path):
     cli("game=cliff", "seeds=3", "episodes=300", "log_episodes=300", "out=run")
     assert cli("report", "run").status == 0
     page = browse((tmp_path / "run/report.html").read_text("utf-8"))
-    charts = ["Learning curve: return", "Each episode: return", "Each episode: length", "Episodes against steps"]
+    charts = ["Each episode: return", "Each episode: length", "Episodes against steps", "Learning curve: return"]
     assert titles(page)[:4] == charts
     assert titles(page)[-1] == "Values"
     early, late = re.findall(r"<figcaption>((?:Over|Stopped) after.*?)<", page)

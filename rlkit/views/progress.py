@@ -1,7 +1,7 @@
 """The charts of how learning went, for one run or for the jobs of a sweep."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -42,7 +42,7 @@ def random_grade(run: Run) -> Metrics:
 
 def levels_of(run: Run, at_random: Metrics) -> Levels:
     levels: Levels = {name: {"random": float(value)} for name, value in at_random.items()}
-    best: dict[str, Any] = {"optimal_moves": 1.0, "return": run.metrics.get("optimal_return")}
+    best: dict[str, Any] = {"optimal_moves": 1.0, "unbeatable": 1.0, "return": run.metrics.get("optimal_return")}
     for name in {*best, *run.result["goal"]}:
         label, level = ("goal", run.result["goal"].get(name)) if best.get(name) is None else ("optimal", best[name])
         if level is not None:
@@ -55,7 +55,6 @@ def _has_seeds(logs: Mapping[str, Columns]) -> bool:
 
 
 def learning_chart(metric: str, logs: Mapping[str, Columns], levels: Levels) -> Chart:
-    """`logs` has the columns of curves.csv under each curve's label."""
     curves = {label: by_steps(columns, metric) for label, columns in logs.items() if metric in columns}
     own = levels.get(metric, {})
     numbers = np.concatenate([*(curve.mean for curve in curves.values()), list(own.values())])
@@ -80,8 +79,7 @@ def _episode_metrics(logs: Mapping[str, Columns], own_score: bool) -> list[str]:
     return [name for name in wanted if name not in ("seed", "episode") and (own_score or name != "return")]
 
 
-def episode_charts(logs: Mapping[str, Columns], own_score: bool) -> list[Chart]:
-    """`logs` has the columns of episodes.csv. In self-play a return is nobody's own."""
+def _episode_charts(logs: Mapping[str, Columns], own_score: bool) -> list[Chart]:
     if not (logs := {label: columns for label, columns in logs.items() if columns}):
         return []
     longest = max(columns["episode"].max() for columns in logs.values())
@@ -100,3 +98,16 @@ def episode_charts(logs: Mapping[str, Columns], own_score: bool) -> list[Chart]:
         note = "The steeper the line, the shorter the episodes."
         charts.append(line_chart("Episodes against steps", note, curves, {}, Scales("training steps", "episodes")))
     return charts
+
+
+def progress_charts(
+    metrics: Iterable[str], curves: Mapping[str, Columns], episodes: Mapping[str, Columns], levels: Levels
+) -> list[Chart]:
+    """`curves` and `episodes` hold the columns of the two CSV files, under each curve's label."""
+    own_score = all("training_return" in columns for columns in curves.values())  # not so in self-play
+    charts = _episode_charts(episodes, own_score)
+    if charts and not any((np.diff(columns["seed"]) == 0).any() for columns in curves.values()):
+        return charts  # each seed was graded only once
+    graded = [name for name in metrics if any(name in columns for columns in curves.values())]
+    graded = [name for name in graded if not name.startswith("training_")] or ["return"]
+    return charts + [learning_chart(name, curves, levels) for name in graded]

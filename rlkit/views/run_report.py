@@ -9,7 +9,7 @@ from rlkit.views.appraisal import TRUTH
 from rlkit.views.episode import STORED_STEPS, Frame, examined, frames, pace, usual_episodes
 from rlkit.views.learned import learned, weight_table
 from rlkit.views.pages import render
-from rlkit.views.progress import episode_charts, learning_chart, levels_of, random_grade
+from rlkit.views.progress import learning_chart, levels_of, progress_charts, random_grade
 from rlkit.views.retraining import agent_after, early_point
 from rlkit.views.svg import reel
 from rlkit.views.verdict import verdict
@@ -46,11 +46,10 @@ def run_page(run: Run) -> str:
         levels, played, unplayable = levels_of(run, {}), {"reels": {}, "learned": None}, str(error)
     label = run.config["learner"]["name"]
     metrics = dict.fromkeys([*run.result["goal"], "return"])
-    charts = [learning_chart(metric, {label: run.curves}, levels) for metric in metrics]
     return render(
         "run.html",
         verdict=verdict(run),
-        charts=[*charts, *episode_charts({label: run.episodes}, "training_return" in run.curves)],
+        charts=progress_charts(metrics, {label: run.curves}, {label: run.episodes}, levels),
         weights=weight_table(run.agent),
         unplayable=unplayable,
         command=reproducing(run.setup),

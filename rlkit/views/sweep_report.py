@@ -18,7 +18,7 @@ from rlkit.views.charts import MOST_CURVES, Chart
 from rlkit.views.curves import Columns
 from rlkit.views.heat import Heat, patches
 from rlkit.views.pages import render
-from rlkit.views.progress import Levels, episode_charts, learning_chart, levels_of, random_grade
+from rlkit.views.progress import Levels, levels_of, progress_charts, random_grade
 from rlkit.views.ranking import legend, ranking, settings_of
 from rlkit.views.verdict import figure
 
@@ -91,13 +91,9 @@ def _section(summary: Summary, game: str, rows: list[Row]) -> Section:
 
     def logs(name: str) -> dict[str, Columns]:
         files = {_label(row, keys): summary.path / str(row.number) / name for row in drawn}
-        return {label: read_columns(file) if file.exists() else {} for label, file in files.items()}
+        return {label: read_columns(file) for label, file in files.items() if name == "curves.csv" or file.exists()}
 
-    curves = logs("curves.csv")
-    wanted = [name for name in summary.shown_metrics() if name in rows[0].metrics and not name.startswith("training_")]
-    metrics = [name for name in wanted or ["return"] if any(name in columns for columns in curves.values())]
-    charts = [learning_chart(metric, curves, levels) for metric in metrics]
-    charts += episode_charts(logs("episodes.csv"), all("training_return" in columns for columns in curves.values()))
+    charts = progress_charts(summary.shown_metrics(), logs("curves.csv"), logs("episodes.csv"), levels)
     note = f"The curves are {len(drawn)} of {len(rows):,} jobs, evenly spread from best to worst."
     return Section(game, note * (len(drawn) < len(rows)), charts, _heats(rows), command)
 

@@ -38,10 +38,11 @@ def reproducing(setup: Setup) -> str:
     """The command that trains this run again: the game, the learner, and whatever is not their default."""
     wanted = _flat(setup.config)
     said = {key: wanted[key] for key in ("game", "learner")}
+    trusted = setup.trusted or not setup.game.names_code()  # so what the game pins by itself need not be said
 
     def settled() -> dict[str, Any]:
         classes = {kind: cls for kind, cls in setup.classes.items() if kind in said and kind != "opponent"}
-        return _flat(settle(nested((said | classes).items()), setup.trusted).config)
+        return _flat(settle(nested((said | classes).items()), trusted).config)
 
     while True:
         try:
@@ -51,4 +52,5 @@ def reproducing(setup: Setup) -> str:
         missing = [key for key in wanted if key not in said and (key not in got or got[key] != wanted[key])]
         if not missing:
             return _joined(["python", "-m", "rlkit", *(f"{key}={typed(value)}" for key, value in said.items())])
-        said[missing[0]] = wanted[missing[0]]
+        key = min(missing, key=lambda key: wanted[key] is None)  # as a rule, a null follows from another setting
+        said[key] = wanted[key]

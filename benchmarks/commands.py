@@ -70,9 +70,7 @@ def main():
         )
     large = Command("game=connect4 steps=4e7 evaluate_every=0 rival=null")
     states = large.runs[0]["states"]
-    print(
-        f"Connect Four: {states:,} states, {1e6 * large.megabytes / states:.0f} bytes each at the process's peak, target ≤ 200"
-    )
+    print(f"Connect Four: {states:,} states, {1e6 * large.megabytes / states:.0f} bytes each at the peak, target ≤ 200")
     twenty_at_once()
 
 

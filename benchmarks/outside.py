@@ -61,7 +61,7 @@ def main():
     ours = "game=gym game.id=CartPole-v1 evaluate_every=0"
     compare("CartPole-v1 / the bare environment", lambda: rate(ours), lambda: bare_environment("CartPole-v1"), "≥ 0.8")
     for name in ("tic_tac_toe", "connect_four"):
-        ours = f"game=openspiel game.id={name} exploration=epsilon_greedy exploration.epsilon=0.1 evaluate_every=0 rival=null"
+        ours = f"game=openspiel game.id={name} exploration=epsilon_greedy exploration.epsilon=0.1 rival=null"
         compare(
             f"{name} / OpenSpiel's Q-learner",
             lambda ours=ours: rate(ours),

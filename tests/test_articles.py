@@ -18,7 +18,8 @@ def goal_steps(run):
 
 
 @pytest.mark.parametrize(
-    ("game", "goal"), [("breakout", {"hit_rate": 0.95}), ("racing", {"laps": 3}), ("mouse", {"green_share": 0.95, "green_rate": 15})]
+    ("game", "goal"),
+    [("breakout", {"hit_rate": 0.95}), ("racing", {"laps": 3}), ("mouse", {"green_share": 0.95, "green_rate": 15})],
 )
 def test_defaults_reach_the_goal(game, goal):
     run = rlkit.train(game=game, seeds=20)
@@ -64,18 +65,24 @@ def test_an_initial_value_of_one_is_slower_but_gets_there():
 
 
 def test_a_wide_paddle_helps_random_nearly_as_much_as_oneshot():
-    learned, blind = (median(train(f"experiment=wide_paddle game.paddle=13 seeds=5 learner={name}"), "hit_rate") for name in ("oneshot", "random"))
+    learned, blind = (
+        median(train(f"experiment=wide_paddle game.paddle=13 seeds=5 learner={name}"), "hit_rate")
+        for name in ("oneshot", "random")
+    )
     assert 0.55 < blind < learned < blind + 0.3
 
 
 def test_paid_by_touches_it_exploits_the_bug():
-    hacked, honest = (median(train(f"experiment=reward_hacking reward={name}"), "touches") for name in ("touches", "outcome"))
+    hacked, honest = (
+        median(train(f"experiment=reward_hacking reward={name}"), "touches") for name in ("touches", "outcome")
+    )
     assert hacked > 25 and honest < 2
 
 
 def test_rays_drive_an_unseen_track_and_position_does_not():
     rays, position = (
-        median(train(f"experiment=racing_transfer grade_on.track=oval encoder={name}"), "laps") for name in ("rays", "position")
+        median(train(f"experiment=racing_transfer grade_on.track=oval encoder={name}"), "laps")
+        for name in ("rays", "position")
     )
     assert rays > 4 and position < 0.5
 
@@ -96,6 +103,8 @@ def test_the_mouse_learns_xor_only_with_exclusive_colours():
     def successes(encoder):
         run = train(f"experiment=mouse_xor encoder={encoder} evaluate_every=0")
         figures = zip(*(over_seeds(run, name) for name in ("green_rate", "red_rate", "brown_share")))
-        return sum(3 * min(green, red) > 5 and brown < 0.1 for green, red, brown in figures)  # each shows a third of the time
+        return sum(
+            3 * min(green, red) > 5 and brown < 0.1 for green, red, brown in figures
+        )  # each shows a third of the time
 
     assert successes("eyes") == 0 and successes("exclusive_colours") >= 19

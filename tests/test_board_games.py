@@ -75,7 +75,10 @@ def test_optimal_moves_of_a_half_trained_agent_counted_by_hand():
     game, right = run.setup.game, {}
     for state in all_positions(game):
         values = run.values(",".join(map(str, game.observe(state))))
-        sums = [functools.reduce(np.bitwise_xor, game.observe(game.step(state, move, None)[0])) for move in game.moves(state)]
+        sums = [
+            functools.reduce(np.bitwise_xor, game.observe(game.step(state, move, None)[0]))
+            for move in game.moves(state)
+        ]
         chosen = [total for total, value in zip(sums, values.values()) if value == max(values.values())]
         right[game.key(state)] = all(sums) or not any(chosen)
     assert 0.3 < run.metrics["optimal_moves"] == sum(right.values()) / 119 < 1

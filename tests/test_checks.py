@@ -122,7 +122,8 @@ def test_the_sound_one_passes(cli):
     [
         (Mutating, "Build a new state"), (Endless, "Return over=True"), (OutOfBounds, "Widen its bounds"),
         (Unseeded, "Draw all chance from `rng`"), (Stuck, "No move is legal"), (Crashing, "test_checks.py"),
-        (Overflowing, "within 64 bits"), (StopsAtTheLimit, "only step.over ends"), (LearnsNothing, "towards step.reward"),
+        (Overflowing, "within 64 bits"), (StopsAtTheLimit, "only step.over ends"),
+        (LearnsNothing, "towards step.reward"),
         (CountsIllegalMoves, "step.after.columns"), (ForgetsTheTurn, "step.discount in place of gamma"),
         (FirstHeapOnly, "merge states that need different moves"), (FirstOfTheBest, "pick_highest"),
         (NaiveSoftmax, "Subtract the highest"), (NoNumber, "finite number"),

@@ -26,7 +26,11 @@ def try_briefly(**names):
         return
     assert compiled.is_compiled
     rlkit.solution_of(compiled.game)  # quicker compiled
-    thrifty = {"minimax": [("learner.depth", 2)], "mcts": [("learner.simulations", 5)], "qnet": [("learner.batch", 2), ("learner.train_every", 3)]}
+    thrifty = {
+        "minimax": [("learner.depth", 2)],
+        "mcts": [("learner.simulations", 5)],
+        "qnet": [("learner.batch", 2), ("learner.train_every", 3)],
+    }
     plain = settle(standard_composer().said([*pairs, *thrifty.get(names.get("learner"), []), ("compile", False)]))
     assert trained(plain).course.steps == 3
 
@@ -34,7 +38,9 @@ def try_briefly(**names):
 @pytest.mark.parametrize("game", GAMES)
 def test_every_learner_and_exploration(game):
     learners, explorations = registry().names("learner"), registry().names("exploration")
-    pairs = itertools.product(learners, explorations) if game in ARTICLES else zip(learners, itertools.cycle(explorations))
+    pairs = (
+        itertools.product(learners, explorations) if game in ARTICLES else zip(learners, itertools.cycle(explorations))
+    )
     for learner, exploration in pairs:
         try_briefly(game=game, learner=learner, exploration=exploration)
 
@@ -48,7 +54,9 @@ def test_every_encoder_and_reward(game):
 
 
 def test_a_refusal_names_what_would_fit():
-    with pytest.raises(rlkit.Misfit, match=r"a ball and a paddle.*\nThese encoders fit: bins, exact, symmetric, tiles\."):
+    with pytest.raises(
+        rlkit.Misfit, match=r"a ball and a paddle.*\nThese encoders fit: bins, exact, symmetric, tiles\."
+    ):
         rlkit.train(game="nim", encoder="x_difference")
 
 

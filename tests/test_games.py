@@ -81,7 +81,13 @@ def test_connect_four_on_four_by_four_is_a_draw_with_161029_positions():
     model = rlkit.model_of(game)
     parents = np.searchsorted(model.first_choice, np.flatnonzero(model.target == 0), "right") - 1
     states = [rlkit.take(model.states, position, game.example) for position in np.unique(parents)]
-    ends = {after for state in states for move in game.moves(state) for after, _, over in [game.step(state, move, None)] if over}
+    ends = {
+        after
+        for state in states
+        for move in game.moves(state)
+        for after, _, over in [game.step(state, move, None)]
+        if over
+    }
     assert (model.positions + len(ends), rlkit.solution_of(game).values[1]) == (161_029, 0)
 
 
@@ -131,7 +137,9 @@ def test_rays_measure_the_way_to_the_roadside():
 
 def test_a_track_from_a_file_is_saved_with_the_run(tmp_path):
     file = tmp_path / "my träck (1).yaml"
-    file.write_bytes(b"\xef\xbb\xbfpoints:\r\n" + b"".join(b" - [%d, %d]\r\n" % p for p in ((100, 100), (500, 100), (300, 350))))
+    file.write_bytes(
+        b"\xef\xbb\xbfpoints:\r\n" + b"".join(b" - [%d, %d]\r\n" % p for p in ((100, 100), (500, 100), (300, 350)))
+    )
     rlkit.train("game=racing", f"game.track={file}", steps=100, out=tmp_path / "run")
     file.unlink()
     assert rlkit.load(tmp_path / "run").config["game"]["track"] == [[100, 100], [500, 100], [300, 350]]
@@ -152,7 +160,8 @@ def test_the_mouses_eyes_follow_the_stated_sensitivity(x, y, heading):
 
 
 @pytest.mark.parametrize(
-    ("start", "after", "score"), [("23,50,0", (23, 50, -1, 0), 1), ("77,50,180", (77, 50, 1, 0), -1), ("50,99,90", (50, 99, 0, -1), 0)]
+    ("start", "after", "score"),
+    [("23,50,0", (23, 50, -1, 0), 1), ("77,50,180", (77, 50, 1, 0), -1), ("50,99,90", (50, 99, 0, -1), 0)],
 )
 def test_the_mouse_bounces_like_a_ball(start, after, score):
     game = game_of("game=mouse")
@@ -161,7 +170,8 @@ def test_the_mouse_bounces_like_a_ball(start, after, score):
 
 
 @pytest.mark.parametrize(
-    ("words", "best"), [("game=cliff", -13), ("game=windy", -15), ("game=windy game.king_moves=true", -7), ("game=maze", -14)]
+    ("words", "best"),
+    [("game=cliff", -13), ("game=windy", -15), ("game=windy game.king_moves=true", -7), ("game=maze", -14)],
 )
 def test_the_gridworlds_have_the_books_shortest_ways(words, best):
     assert rlkit.solution_of(game_of(words)).best_return == best

@@ -61,7 +61,9 @@ def test_every_setting_takes_or_refuses_odd_values(cli, context, key):
         outcome = cli(*context.split(), f"{key}={value}", "--cfg")
         statuses.add(outcome.status)
         if outcome.status:
-            assert outcome.err.count("\n") <= 3 and (key.split(".")[-1] in outcome.err or "no game" in outcome.err), value
+            assert outcome.err.count("\n") <= 3 and (key.split(".")[-1] in outcome.err or "no game" in outcome.err), (
+                value
+            )
     assert statuses <= {0, 2} and 2 in statuses
 
 
@@ -102,7 +104,8 @@ def test_own_presets_and_experiments_as_windows_saves_them(cli):
     write("mine/game/tiny.yaml", b"\xef\xbb\xbfdefaults: [maze]\r\nmap: |\r\n  S.#\r\n  ..G  \r\n")
     write(
         "mine/experiment/own.yaml",
-        b"\xef\xbb\xbf# @package _global_\r\ndefaults:\r\n  - override /game: tiny\r\nsteps: 2e3\r\nlearner:\r\n  alpha: 0.25\r\n"
+        b"\xef\xbb\xbf# @package _global_\r\ndefaults:\r\n  - override /game: tiny\r\n"
+        b"steps: 2e3\r\nlearner:\r\n  alpha: 0.25\r\n"
         b"hydra:\r\n  sweeper:\r\n    params:\r\n      gamma: 0.9,1\r\n",
     )
     assert cli("--config-dir", "mine", "-m", "experiment=own", "out=sweep").status == 0

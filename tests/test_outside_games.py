@@ -15,7 +15,12 @@ import rlkit
 
 @pytest.mark.parametrize(
     ("name", "optimum", "tolerance"),
-    [("FrozenLake-v1", 0.74419, 0.03), ("FrozenLake8x8-v1", 0.91322, 0.04), ("CliffWalking-v1", -13, 0.03), ("Taxi-v4", 7.93, 0.03)],
+    [
+        ("FrozenLake-v1", 0.74419, 0.03),
+        ("FrozenLake8x8-v1", 0.91322, 0.04),
+        ("CliffWalking-v1", -13, 0.03),
+        ("Taxi-v4", 7.93, 0.03),
+    ],
 )
 def test_defaults_come_near_the_optimum_and_score_the_same_in_the_real_environment(name, optimum, tolerance):
     run = train(f"game=gym game.id={name} seeds=20 evaluate_every=0")
@@ -112,7 +117,8 @@ def test_opening_a_run_imports_no_module_that_it_names(process, tmp_path):
     ("words", "reason"),
     [
         ("gym game.id=Pendulum-v1", "discrete actions"), ("gym game.id=FrozenLak-v1", "FrozenLake"),
-        ("gym game.id=CartPole-v1 game.kwargs.colour=1", "colour"), ("openspiel game.id=kuhn_poker", "hidden information"),
+        ("gym game.id=CartPole-v1 game.kwargs.colour=1", "colour"),
+        ("openspiel game.id=kuhn_poker", "hidden information"),
         ("openspiel game.id=matrix_rps", "do not take turns"), ("openspiel game.id=pig(players=3)", "3 players"),
         ("openspiel game.id=tictactoe", "tic_tac_toe"), ("gym game.id=CartPole-v1 learner=minimax", "can be copied"),
     ],

@@ -94,7 +94,9 @@ def test_values_out_of_range_land_in_the_outer_bins(number, bin):
 LEAVES = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(max_size=3)
 KEYS = LEAVES | st.tuples(LEAVES, LEAVES)
 TREES = st.recursive(
-    LEAVES, lambda inner: st.lists(inner) | st.tuples(inner) | st.dictionaries(KEYS, inner) | st.sets(KEYS), max_leaves=12
+    LEAVES,
+    lambda inner: st.lists(inner) | st.tuples(inner) | st.dictionaries(KEYS, inner) | st.sets(KEYS),
+    max_leaves=12,
 )
 
 

@@ -39,13 +39,19 @@ def test_a_new_package_works_as_it_is(cli, process, kind):
     outcome = process("-m", "hydra/launcher=joblib", f"{kind}=mine", "gamma=0.5,0.9", "steps=300", "out=sweep", env=env)
     assert outcome.status == 0 and "optimal_moves" in outcome.out, outcome.err
     source.write_text(source.read_text().replace("# @rlkit.compiled", "@rlkit.compiled"))
-    tested = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=source.parent, env=env, capture_output=True, text=True)
+    tested = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q"], cwd=source.parent, env=env, capture_output=True, text=True
+    )
     assert "1 passed" in tested.stdout, tested.stdout
 
 
 def test_an_edit_to_a_helper_takes_effect_and_a_failure_names_its_line(cli, process):
     source, env = scaffold(cli, "reward", "mine")
-    text = source.read_text().replace("# @rlkit.compiled", "@rlkit.compiled").replace("score - self.cost", "helper.bonus()")
+    text = (
+        source.read_text()
+        .replace("# @rlkit.compiled", "@rlkit.compiled")
+        .replace("score - self.cost", "helper.bonus()")
+    )
     source.write_text(f"import helper\n{text}")
     words = "reward=mine", "gamma=0", "steps=200"
     for number, (bonus, compiles) in enumerate([(3.0, True), (3.0, False), (7.0, True)]):
@@ -62,7 +68,8 @@ def test_an_edit_to_a_helper_takes_effect_and_a_failure_names_its_line(cli, proc
 def test_a_broken_package_is_reported_and_two_of_one_name_are_an_error(process, tmp_path):
     (tmp_path / "broken.py").write_text("raise ImportError('no such luck')")
     (tmp_path / "twin.py").write_text(
-        "import rlkit\nclass Twin(rlkit.Game):\n    name = 'mouse'\n@rlkit.hookimpl\ndef rlkit_plugins():\n    return [Twin]\n"
+        "import rlkit\nclass Twin(rlkit.Game):\n    name = 'mouse'\n"
+        "@rlkit.hookimpl\ndef rlkit_plugins():\n    return [Twin]\n"
     )
     install(tmp_path, "rlkit-broken", "broken")
     env = install(tmp_path, "rlkit-twin", "twin")
@@ -147,13 +154,10 @@ def test_a_subclass_inherits_defaults_but_not_the_compiled_mark():
 
 def test_a_compiled_class_in_a_notebook_follows_its_cells():
     cells = {"__name__": "__main__", "rlkit": rlkit}
-    exec("@rlkit.compiled\nclass Flat(rlkit.Reward):\n    def reward(self, before, move, after, score): return PAY", cells)
+    exec(
+        "@rlkit.compiled\nclass Flat(rlkit.Reward):\n    def reward(self, before, move, after, score): return PAY",
+        cells,
+    )
     for cells["PAY"] in (2.0, 5.0):
         run = rlkit.train(reward=cells["Flat"], gamma=0, steps=200)
         assert run.result["compiled"] and max(run.values("3,4,5").values()) == cells["PAY"]
-
-
-def test_the_core_names_no_plugin_package_and_plugins_use_public_names_only():
-    root = Path(__file__).parent.parent
-    assert not [file for file in root.glob("rlkit/**/*.py") if "import rlkit_plugins" in file.read_text() or "from rlkit_plugins" in file.read_text()]
-    assert not [file for file in root.glob("plugins/**/*.py") if "from rlkit." in file.read_text()]

@@ -37,7 +37,9 @@ def test_training_on_equals_one_long_run(cli, words):
 
 
 def begun(words, folder, until):
-    child = subprocess.Popen([sys.executable, "-m", "rlkit", *words.split()], cwd=folder, stderr=subprocess.PIPE, text=True)
+    child = subprocess.Popen(
+        [sys.executable, "-m", "rlkit", *words.split()], cwd=folder, stderr=subprocess.PIPE, text=True
+    )
     while not list(folder.glob(until)):
         assert child.poll() is None, child.stderr.read()
         time.sleep(0.01)
@@ -87,7 +89,9 @@ def test_train_writes_nothing_without_out_and_load_gives_the_same(cli):
     rlkit.train(game="nim", steps=2000, out="run")
     loaded = rlkit.load("run")
     assert (loaded.metrics, loaded.values("1,2,3")) == (fresh.metrics, fresh.values("1,2,3"))
-    assert {name: column.tolist() for name, column in loaded.curves.items()} == {name: column.tolist() for name, column in fresh.curves.items()}
+    assert {name: column.tolist() for name, column in loaded.curves.items()} == {
+        name: column.tolist() for name, column in fresh.curves.items()
+    }
 
 
 def test_format_1_opens_and_trains_on(cli):
@@ -101,7 +105,12 @@ def test_format_1_opens_and_trains_on(cli):
 def test_results_and_other_files_are_never_overwritten(cli):
     cli("steps=10", "out=run")
     before = Path("run/result.json").read_bytes()
-    for words in (["steps=20", "out=run"], ["-m", "gamma=0.5,1", "out=run"], ["resume", "run", "steps=5"], ["resume", "run", "gamma=1"]):
+    for words in (
+        ["steps=20", "out=run"],
+        ["-m", "gamma=0.5,1", "out=run"],
+        ["resume", "run", "steps=5"],
+        ["resume", "run", "gamma=1"],
+    ):
         assert cli(*words).status == 2
     assert Path("run/result.json").read_bytes() == before
     Path("config.yaml").write_text("mine")

@@ -34,7 +34,11 @@ def test_a_sweep_ends_in_a_ranked_table(cli):
 
 def test_a_setting_applies_to_the_jobs_that_have_it(cli):
     cli("-m", "learner=qtable,random", "learner.alpha=0.5,1", "out=sweep")
-    assert sorted((row["learner"], row["learner.alpha"]) for row in summary("sweep")) == [("qtable", "0.5"), ("qtable", "1"), ("random", "–")]
+    assert sorted((row["learner"], row["learner.alpha"]) for row in summary("sweep")) == [
+        ("qtable", "0.5"),
+        ("qtable", "1"),
+        ("random", "–"),
+    ]
 
 
 @pytest.mark.parametrize("launcher", ["joblib", "submitit_local"])
@@ -91,13 +95,18 @@ def test_an_outside_sweeper_gets_each_jobs_score(process, tmp_path):
     (tmp_path / "conf/hydra/sweeper/doubling.yaml").write_text("_target_: hydra_plugins.doubling.Doubling")
     outcome = process("-m", "-cd", "conf", "hydra/sweeper=doubling", "steps=interval(1,9)", "out=sweep")
     assert outcome.status == 0, outcome.err
-    assert [(row["steps"], float(row["optimal_moves"]) == 1) for row in summary(tmp_path / "sweep")][:2] == [("25600", True), ("6400", False)]
+    assert [(row["steps"], float(row["optimal_moves"]) == 1) for row in summary(tmp_path / "sweep")][:2] == [
+        ("25600", True),
+        ("6400", False),
+    ]
 
 
 @pytest.mark.parametrize("name", standard_composer().options("experiment"))
 def test_every_experiment_plans_several_jobs_of_several_seeds(name):
     master, _ = standard_composer().composed([("experiment", name)])
-    planned, _ = plan(with_experiment([read_word(f"experiment={name}")], master.hydra.sweeper.params), standard_composer())
+    planned, _ = plan(
+        with_experiment([read_word(f"experiment={name}")], master.hydra.sweeper.params), standard_composer()
+    )
     assert "?" in planned.question and len(planned.jobs) >= 2
     assert all(job.config["seeds"] >= 10 for job in planned.jobs)
 
@@ -121,4 +130,4 @@ def test_small_statistics():
 
 
 def test_text_stays_text_in_a_spreadsheet():
-    assert csv_rows([["=1+1", "-0.5", -2, "a,b"]]) == b"'=1+1,-0.5,-2,\"a,b\"\n"
+    assert csv_rows([["=1+1", "-0.5", -2, "a,b"]]) == b'\'=1+1,-0.5,-2,"a,b"\n'

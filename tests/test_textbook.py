@@ -33,7 +33,10 @@ def test_dyna_maze(planning, soonest, latest):
 
 
 def test_maximisation_bias():
-    q, double = (by_episode(train(f"experiment=maximisation_bias learner={name}"), "left_share") for name in ("qtable", "double_q"))
+    q, double = (
+        by_episode(train(f"experiment=maximisation_bias learner={name}"), "left_share")
+        for name in ("qtable", "double_q")
+    )
     assert q.max() > 0.9 and double.max() < 0.6
     assert 0.05 < double[-50:].mean() < 0.1 < q[-50:].mean()
 

@@ -1,5 +1,5 @@
 question: Who falls off the cliff more while exploring, and who finds the shortest way? (Sutton and Barto, example 6.6)
-show: [training_return, arrival_rate, path_length]
+show: [training_return, arrival_rate]
 seeds: 100
 episodes: 500
 log_episodes: 500

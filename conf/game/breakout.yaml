@@ -11,6 +11,8 @@ suggest:
     steps: 1000000
     gamma: 0.9
     learner.alpha: 0.75
+  learner=trace_net:
+    learner.trace_decay: 0.7 # only the last few moves decide a serve
   learner=qnet:
     encoder: exact
     steps: 200000

@@ -28,6 +28,11 @@ class Eyes(Encoder):
     def feature_count(self) -> int:
         return 2 * len(self.contrasts(self.game.example))
 
+    @property
+    def feature_names(self) -> list[str]:
+        names = [f"{colour} {side}" for colour in ("green", "red", "brown") for side in ("left", "right")]
+        return names[: self.feature_count]
+
     def features(self, state: Any, out: Array) -> None:
         for colour, contrast in enumerate(self.contrasts(state)):
             out[2 * colour] = _fire(self.weight * contrast)

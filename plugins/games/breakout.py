@@ -103,7 +103,7 @@ class Breakout(Game[Flight]):
     def picture(self, state: Flight) -> Scene:
         left, right = max(state.paddle - self.paddle // 2, 0), min(state.paddle + self.paddle // 2 + 1, WIDTH)
         ball = Disc(state.x + 0.5, HEIGHT - state.y - 0.5, 0.5, "orange")
-        shapes = [Box(0, 0, WIDTH, HEIGHT + 1, "faint"), Box(left, HEIGHT, right - left, 0.7, "blue"), ball]
+        shapes = Box(0, 0, WIDTH, HEIGHT + 1, "faint"), Box(left, HEIGHT, right - left, 0.7, "blue"), ball
         return Scene(
             WIDTH, HEIGHT + 1, shapes, f"touches: {state.touches}" if self.rolling_bug else "", (ball.x, ball.y)
-        )  # type: ignore[arg-type]
+        )

@@ -42,7 +42,8 @@ class Gridworld(Game[Spot]):
             if unknown := [column for column, sign in enumerate(row) if sign not in CELLS]:
                 place = f"row {number}, column {unknown[0] + 1}"
                 raise BadInput(
-                    f"game.map, {place}: {row[unknown[0]]!r} is not one of {' '.join(CELLS)}\nIn YAML, begin the map with `map: |`."
+                    f"game.map, {place}: {row[unknown[0]]!r} is not one of {' '.join(CELLS)}\n"
+                    "In YAML, begin the map with `map: |`."
                 )
             if len(row) != len(rows[0]):
                 place = f"row {number}, column {min(len(row), len(rows[0])) + 1}"
@@ -91,9 +92,11 @@ class Gridworld(Game[Spot]):
     def landings(self) -> Array:
         """Where each move leads from each cell: one cell its way, then with the wind of the column it left."""
         height, is_wall = len(self.signs), self.signs == "#"
-        rows, columns = np.indices(self.signs.shape)
+        rows, columns = np.mgrid[:height, : self.width]
         wind = np.array(self.wind or [0] * self.width)[columns]
         landings = []
+        row: Array
+        column: Array
         for down, right in list(WAYS.values())[: self.move_count]:
             row, column = rows + down, np.clip(columns + right, 0, self.width - 1)
             blocked = is_wall[np.clip(row, 0, height - 1), column]

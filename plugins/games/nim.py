@@ -131,9 +131,14 @@ class Nim(Game[Heaps]):
     def suggest(self) -> dict[str, Any]:
         positions = math.prod(size + 1 for size in self.heaps)
         pairs = positions * sum(min(size / 2, most) for size, most in zip(self.heaps, self.most_taken))
-        overtime = min(200 * pairs + 50 * self.max_steps**2, 200_000_000) if positions <= 100_000 else 0
         steps = min(max(50_000, 10 * pairs), 2e8 / self.move_count, 5_000_000)
-        return {"steps": int(float(f"{steps:.0e}")), "overtime": int(overtime)}
+        suggested: dict[str, Any] = {"steps": int(float(f"{steps:.0e}"))}
+        if positions <= 100_000:
+            overtime = min(1000 * pairs + 2000 * self.max_steps**2, 4e9)
+            suggested["learner=qtable opponent=self"] = {"overtime": int(overtime)}
+        if pairs > 3000:  # trying every move again for each step that a result travels back would take too long
+            suggested |= {"restarts": 0.9, "exploration=least_tried": {"exploration.epsilon": 0.3}}
+        return suggested
 
     def move_name(self, move: int) -> str:
         return f"{string.ascii_lowercase[self.heap_of[move]]}{self.taken(move)}"

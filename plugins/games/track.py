@@ -28,7 +28,7 @@ def points_of(track: str | list[list[float]]) -> Array:
         is_pair = isinstance(point, list) and len(point) == 2 and all(type(part) in (int, float) for part in point)
         if not (is_pair and 0 <= point[0] < WIDTH and 0 <= point[1] < HEIGHT):
             raise BadInput(f"{source}: point {number}, {point}, is not a pair [x, y] within {WIDTH}×{HEIGHT}.")
-    corners = np.array(points, float)
+    corners: Array = np.array(points, float)
     corners = corners[np.any(corners != np.roll(corners, -1, axis=0), axis=1)]
     if np.hypot(*(corners - np.roll(corners, -1, axis=0)).T).sum() < 10 * SEGMENTS:
         raise BadInput(f"{source}: the track is too short; a lap must be at least {10 * SEGMENTS} long.")

@@ -75,7 +75,7 @@ class MonteCarloTreeSearch(Learner[Tree]):
 
     def _factor(self, before: Any, after: Any) -> float:
         if self.game.players == 1:
-            return self.gamma
+            return float(self.gamma)
         return 1.0 if self.game.player(before) == self.game.player(after) else -1.0
 
     def _roll_out(self, tree: Tree, state: Any) -> float:

@@ -55,7 +55,8 @@ def _clash(setup: Setup) -> str | None:
         return None
     one, other = (np.asarray(game.observe(state)).tolist() for state in next(iter(clashes.values())))
     name = setup.config["game"]["name"]
-    return f"On {name}, {len(clashes):,} of {len(shared):,} keys merge states that need different moves, such as {one} and {other}."
+    count = f"{len(clashes):,} of {len(shared):,} keys"
+    return f"On {name}, {count} merge states that need different moves, such as {one} and {other}."
 
 
 def keeps_apart_what_matters(trial: Trial) -> None:

@@ -1,6 +1,5 @@
 """One run in the terminal: its progress, and its verdict."""
 
-import importlib.util
 from collections.abc import Callable
 
 from rich.table import Table
@@ -10,6 +9,7 @@ from rlkit.runs.batch import Watcher
 from rlkit.runs.commands import command
 from rlkit.runs.run import Run
 from rlkit.training.session import Session
+from rlkit.views.extra import has_report_extra
 from rlkit.views.verdict import figure, verdict
 
 
@@ -40,7 +40,7 @@ def show(run: Run) -> None:
     out.print(f"{said.basis}\n")
     out.print(f"Saved in {run.folder}. Next, try:", soft_wrap=True)
     steps = ["play" if run.setup.game.players == 2 else "watch", "inspect"]
-    for step in steps + ["report"] * bool(importlib.util.find_spec("matplotlib")):
+    for step in steps + ["report"] * has_report_extra():
         out.print(f"  {command(step, run.folder)}", soft_wrap=True)
     if run.result["goal"] and not said.success and run.runs[0]["steps"]:
         longer = 5 * max(each["steps"] for each in run.runs)

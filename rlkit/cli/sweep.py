@@ -61,7 +61,7 @@ def finish(worker: Worker, path: Path, master: DictConfig, composer: Composer) -
     print(f"{len(jobs):,} job{'s' * (len(jobs) != 1)}, in {path}", file=sys.stderr)
     if "steps" not in worker.given:
         jobs = {number: config for number, config in jobs.items() if not RunFolder(path / str(number)).is_finished()}
-    waiting, current = set(jobs), {"share": 0.0, "note": ""}
+    waiting, current = set(jobs), dict[str, Any](share=0.0, note="")
 
     def stamp(number: int) -> list[float]:
         files = (path / str(number) / name for name in ("result.json", FAILURE))
@@ -78,7 +78,7 @@ def finish(worker: Worker, path: Path, master: DictConfig, composer: Composer) -
         return {
             "completed": (done + current["share"]) / max(len(jobs), 1),
             "note": f"{done}/{len(jobs)} {current['note']}",
-        }  # type: ignore[operator]
+        }
 
     def watch(_number: int) -> Watcher:
         return lambda share, session: current.update(share=share % 1, note=live_score(session))

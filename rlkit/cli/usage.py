@@ -17,10 +17,12 @@ class Command(NamedTuple):
 
 COMMANDS = {
     "list": Command("listing", "[KIND]", "the installed plugins and experiments, with their settings"),
-    "play": Command("play", "DIR", "play against the agent"),
-    "watch": Command("watch", "DIR [--gif FILE]", "watch the agent play"),
+    "play": Command("play", "DIR [--second] [--hints] [--seed N]", "play against the agent"),
+    "watch": Command(
+        "watch", "DIR [--gif FILE] [--episodes N] [--steps N] [--speed N] [--seed N]", "watch the agent play"
+    ),
     "inspect": Command("inspect", "DIR [POSITION]", "a position, with each move's value beside it"),
-    "explain": Command("explain", "DIR", "further learning, one update at a time; changes no file"),
+    "explain": Command("explain", "DIR [--steps N]", "further learning, one update at a time; changes no file"),
     "report": Command("report", "DIR", "write DIR/report.html, for a run or a sweep"),
     "resume": Command("resume", "DIR [steps=N | episodes=N]", "finish a run or sweep, or train on to a larger total"),
     "new": Command("new", "KIND NAME", "write a working plugin package into ./rlkit-NAME"),
@@ -57,7 +59,9 @@ def _wrapped(label: str, text: str, indent: int) -> str:
 def help_text(command: str | None) -> str:
     if command:
         return f"{usage(command)}\n  {COMMANDS[command].purpose}"
-    commands = [_wrapped(f"{name} {each.arguments}", each.purpose, 37) for name, each in COMMANDS.items()]
+    commands = [
+        _wrapped(f"{name} {each.arguments.partition(' [--')[0]}", each.purpose, 37) for name, each in COMMANDS.items()
+    ]
     experiments = [name for group, name in config_files(registry().conf_folders) if group == "experiment"]
     names = {kind: registry().names(kind) for kind in KINDS} | {
         "opponent": registry().opponents(),
@@ -66,5 +70,9 @@ def help_text(command: str | None) -> str:
     plugins = [_wrapped(f"{kind}=", ", ".join(each), 16) for kind, each in names.items()]
     lines = re.findall(r"^(\w+): (.*?) # (.*)$", (MAIN_CONF / "config.yaml").read_text("utf-8"), re.MULTILINE)
     settings = [_wrapped(f"{name}={'…' if value == '???' else value}", meaning, 24) for name, value, meaning in lines]
-    sections = (["Commands", *commands], ["Plugins (`rlkit list KIND` tells more)", *plugins], ["Settings", *settings])
+    sections = (
+        ["Commands (`rlkit COMMAND --help` shows their options)", *commands],
+        ["Plugins (`rlkit list KIND` tells more)", *plugins],
+        ["Settings", *settings],
+    )
     return "\n".join([INTRODUCTION, *("\n".join([*section, ""]) for section in sections), OPTIONS])

@@ -40,7 +40,10 @@ def _swept(override: Override, word: str) -> list[Any]:
     texts = [text for text, _ in zip(override.sweep_string_iterator(), range(MOST_JOBS + 1))]
     if not 0 < len(texts) <= MOST_JOBS:
         raise BadInput(f"{word} must give from 1 to {MOST_JOBS:,} values, which is the limit for a sweep.")
-    return [_value(text) for text in texts]
+    values = [_value(text) for text in texts]
+    if override.is_range_sweep():  # Hydra's steps of 0.05 arrive at 0.15000000000000002
+        return [float(f"{value:.12g}") if isinstance(value, float) else value for value in values]
+    return values
 
 
 def read_word(word: str) -> Word:

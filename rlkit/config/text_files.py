@@ -32,7 +32,7 @@ class _Loader(yaml.CSafeLoader):
 
 
 # No setting is a date.
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

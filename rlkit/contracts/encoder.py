@@ -32,6 +32,10 @@ class Encoder(Plugin):
     def feature_count(self) -> int:
         return int(self.game.bounds.feature_count)
 
+    @property
+    def feature_names(self) -> list[str]:
+        return [f"input {number + 1}" for number in range(self.feature_count)]
+
     def features(self, state: Any, out: Array) -> None:
         """Fill `out` with a net's inputs."""
         self.game.bounds.features(self.game.observe(state), out)

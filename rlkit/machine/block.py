@@ -28,7 +28,7 @@ class NotCompiled(Exception):
     """A plugin among the values is not marked as compiled."""
 
 
-NUMBERS = {kind: Layout("number", 1, np.dtype(kind).name) for kind in (bool, int, float)}
+NUMBERS: dict[type, Layout] = {kind: Layout("number", 1, np.dtype(kind).name) for kind in (bool, int, float)}
 OPTIONAL = {int | None: int, float | None: float}
 
 
@@ -100,7 +100,8 @@ class Block:
         return typing.cast(Layout, layout)
 
     def _add_record(self, record: Record) -> Layout:
-        derived, hints = _class_facts(type(record))
+        cls: type = type(record)
+        derived, hints = _class_facts(cls)
         for name in derived:
             getattr(record, name)
         start, members = len(self.words), []
@@ -113,4 +114,4 @@ class Block:
                 self.numbers.append((record, name, place, type(np.zeros((), layout.detail).item())))
             elif isinstance(record, Memory) and layout.kind == "array":
                 self.arrays.append((record, name, value))
-        return Layout("record", len(self.words) - start, type(record), tuple(members))
+        return Layout("record", len(self.words) - start, cls, tuple(members))

@@ -38,7 +38,7 @@ def names_in(function: FunctionType) -> list[str]:
 
 def compilable_members(cls: type) -> dict[str, Any]:
     """A class's methods, properties and constants."""
-    kinds = FunctionType | property | int | float | tuple | np.ndarray
+    kinds = FunctionType, property, int, float, tuple, np.ndarray
     return {
         name: member
         for name, member in inspect.getmembers_static(cls)
@@ -109,4 +109,4 @@ def classes_in(layout: Layout) -> Iterator[type]:
 
 
 def of_call(function: Callable[..., Any], layout: Layout) -> str:
-    return _digest([layout, [of_definition(each) for each in (function, *classes_in(layout))]])
+    return _digest([layout, of_definition(function), [of_definition(cls) for cls in classes_in(layout)]])

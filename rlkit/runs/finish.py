@@ -56,7 +56,8 @@ def _as_columns(blocks: list[tuple[int, list[str], Any]]) -> dict[str, Any]:
 
 
 def _train(setup: Setup, folder: RunFolder | None, watcher: Watcher) -> Run:
-    batch = Batch(setup, folder, saved_opponent(setup, folder and folder.path))
+    path = folder.path if folder else None
+    batch = Batch(setup, folder, saved_opponent(setup, path))
     runs: list[dict[str, Any]] = []
     in_memory: dict[str, list[Any]] = {"curves": [], "episodes": []}
     with compiling(setup.settings.compile), ExitStack() as stack:
@@ -77,7 +78,7 @@ def _train(setup: Setup, folder: RunFolder | None, watcher: Watcher) -> Run:
         batch.run(take, watcher)
         goal = goal_of(setup.exam_game)
     result = {"format": FORMAT, "config": setup.config, "compiled": setup.is_compiled, "goal": goal, "runs": runs}
-    run = Run(setup, result, folder and folder.path)
+    run = Run(setup, result, path)
     if folder:
         write_json(folder.path / "result.json", result)
     else:

@@ -88,15 +88,15 @@ def plan(words: list[Word], composer: Composer) -> tuple[Plan, Setup]:
     first: Setup | None = None
     for pairs in combinations(words, composer):
         settler = Settler(composer.said(pairs), partial_ok=True, trusted=True)
-        setup = None
+        setup, config, reason = None, None, None
         try:
             setup = settler.setup()
             require_fit(setup)
             saved_opponent(setup)
         except Misfit as error:
-            config, reason = None, str(error).partition("\n")[0]
+            reason = str(error).partition("\n")[0]
         else:
-            config, reason, first = setup.config, None, first or setup
+            config, first = setup.config, first or setup
         varied = {key: NOT_USED if key in settler.ignored else label(value) for key, value in pairs if key in swept}
         jobs.setdefault(json.dumps([varied, setup and setup.config]), Job(varied, config, reason))
         unused = {key: error for key, error in settler.ignored.items() if unused is None or key in unused}

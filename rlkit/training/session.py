@@ -30,7 +30,7 @@ def point_after(steps: int, every: int | None) -> int:
     """The next step count to grade at. It depends on neither the budget nor the clock."""
     if every:
         return (steps // every + 1) * every
-    decade = 10 ** max(len(str(steps)) - 3, 0)
+    decade: int = 10 ** max(len(str(steps)) - 3, 0)
     return next(point * decade for point in TEN_PER_DECADE if point * decade > steps)
 
 
@@ -73,7 +73,7 @@ class Session:
         if not self._is_spent() or self.course.steps < self.settings.overtime:
             self._train = Call(train, self.agent, self.policy, self.match, self.course)
         exam = self.setup.exam_plugins()
-        rival = exam.rival and untrained(exam.rival, self.seed)
+        rival = untrained(exam.rival, self.seed) if exam.rival else None
         self.grader = Grader(Agent(exam.learner, self.agent.memory, self.agent.index), rival, self.seed)
 
     def advance(self) -> bool:

@@ -110,6 +110,5 @@ def weights_of(agent: Agent, most_inputs: int = 40, most_moves: int = 9) -> Weig
         return None
     shown = weights[:most_inputs, :most_moves]
     note = "" if shown.size == weights.size else f"These are the first {shown.size:,} of {weights.size:,} weights."
-    numbered = [f"input {number + 1}" for number in range(len(shown))]
-    inputs = list(getattr(agent.learner.encoder, "feature_names", numbered))[: len(shown)]
+    inputs = agent.learner.encoder.feature_names[: len(shown)]
     return Weights(inputs, [agent.learner.game.move_name(move) for move in range(shown.shape[1])], shown, note)

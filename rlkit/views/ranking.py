@@ -16,10 +16,15 @@ def _goal_steps(row: Row) -> str:
     return f"{median} ({row.never} never)".strip() if row.never else median
 
 
+def _has_goal(summary: Summary) -> bool:
+    """A goal that every agent meets untrained tells nothing."""
+    return any(row.goal and (row.never or row.goal_steps) for row in summary.ranked)
+
+
 def ranking(summary: Summary) -> tuple[list[str], list[list[str]]]:
     """The headings, and a line for each finished job."""
     metrics, many = summary.shown_metrics(), any(row.seeds > 1 for row in summary.ranked)
-    has_goal = any(row.goal for row in summary.ranked)
+    has_goal = _has_goal(summary)
     lines = [
         [
             str(row.rank),
@@ -42,4 +47,4 @@ def legend(summary: Summary) -> str:
     text = f"Ranked by {scores}; each grade is {basis}."
     if seeds and seeds != [1]:
         text += f" Means of {' or '.join(map(str, seeds))} seeds with 95% intervals. IQM: the mean of the middle half."
-    return text + (" Steps to goal: the median." if seeds != [1] and any(row.goal for row in summary.ranked) else "")
+    return text + (" Steps to goal: the median." if seeds != [1] and _has_goal(summary) else "")

@@ -34,8 +34,10 @@ def figure(metric: str, value: float) -> str:
     if is_share(metric):
         rounded = min(max(value, 0.001), 0.999) if 1e-12 < value < 1 - 1e-12 else value
         return f"{100 * rounded:.1f}".removesuffix(".0") + "%"
-    text = f"{value:,.0f}" if abs(value) >= 1000 else f"{value + 0.0:.3g}" if abs(value) >= 1 else f"{value:.3f}"
-    return text.replace("-0.000", "0.000")
+    if abs(value) >= 100 or abs(value - round(value)) < 1e-9:
+        return f"{round(value):,}"
+    text = f"{value:.3f}" if abs(value) < 1 else f"{value:.3g}"
+    return {"1.000": "0.999", "-1.000": "-0.999", "-0.000": "0.000"}.get(text, text)
 
 
 def with_interval(metric: str, value: Estimate) -> str:
@@ -95,8 +97,10 @@ def verdict(run: Run) -> Verdict:
 
     basis = "These figures are exact."
     if not all(each["metrics"]["exact"] for each in runs):
-        basis = f"This game is too large to grade exactly: the figures are sampled from {config['grade_episodes']:,} episodes."
-        basis = basis.replace("is too large to grade", "cannot be graded") if run.setup.game.players == 1 else basis
+        why = (
+            "is too large to solve, or has chance in it" if run.setup.game.players == 2 else "cannot be listed in full"
+        )
+        basis = f"This game {why}, so the figures are sampled from {config['grade_episodes']:,} episodes."
     if len(runs) > 1:
         basis += " They are means over the seeds, with 95% intervals."
     game = config["game"].get("id", config["game"]["name"])

@@ -50,7 +50,14 @@ suggest:
     exploration.final_epsilon: 0.1
   players=2:
     gamma: 0.9
+    exploration: epsilon_greedy
+    learner.alpha: 0.3
+    learner.final_alpha: 0.0
+    exploration.epsilon: 1.0
+    exploration.final_epsilon: 0.1
+  players=2 opponent=self:
     exploration: least_tried
+    learner.alpha: 0.75
 
 hydra:
   job:

@@ -4,7 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from rlkit.config.hooks import hookimpl
-from rlkit.config.text_files import read_yaml
+from rlkit.config.text_files import read_yaml, user_path
 from rlkit.contracts.encoder import Encoder
 from rlkit.contracts.exploration import Exploration
 from rlkit.contracts.game import Game
@@ -34,7 +34,7 @@ __all__ = [
     "RlkitError", "Run", "Scene", "Step", "Table", "View", "__version__", "as_floats", "bin_of", "call_python",
     "check", "combine", "compiled", "count_of", "did_you_mean", "fade", "formula", "highest", "hookimpl",
     "kernel", "load", "make", "model_of", "pick_highest", "put", "read_yaml", "setting", "solution_of", "take",
-    "train", "vectorised",
+    "train", "user_path", "vectorised",
 ]  # fmt: skip
 
 

@@ -10,6 +10,7 @@ from rlkit.config.overrides import read_word, single_value
 from rlkit.config.registry import KINDS
 from rlkit.config.settle import settle
 from rlkit.config.setup import Setup
+from rlkit.config.text_files import user_path
 from rlkit.errors import BadInput, did_you_mean
 from rlkit.runs import finish
 from rlkit.runs.run import Run
@@ -34,12 +35,12 @@ def train(*overrides: str, config_dir: Folder | None = None, **settings: Any) ->
     a class, an object, or a dict of its `name` and settings.
     """
     setup = _setup(overrides, settings, config_dir)
-    return finish.start(setup, Path(setup.launch.out).expanduser() if setup.launch.out else None)
+    return finish.start(setup, user_path(setup.launch.out) if setup.launch.out else None)
 
 
 def load(folder: Folder, *overrides: str, **plugins: Any) -> Run:
     """Open a saved run. If it used a plugin that is not installed, pass the class, as in `game=MyGame`."""
-    return Run.open(Path(folder).expanduser(), nested(_pairs(overrides, plugins)))
+    return Run.open(user_path(folder), nested(_pairs(overrides, plugins)))
 
 
 def make(kind: str, *overrides: str, **settings: Any) -> Any:

@@ -127,3 +127,9 @@ def test_a_table_grows_with_the_states_seen_and_starts_at_the_initial_value():
     run = train("game=connect4 steps=20000 learner.initial=3 rival=null grade_episodes=2")
     assert 5000 < run.runs[0]["states"] <= 20_001
     assert set(run.values("0,0,0,0,0,0,1,1,1,1,1,1,6,6,6,6,6,6").values()) == {3}
+
+
+def test_overtime_ends_at_the_same_step_however_often_it_is_graded():
+    runs = [train("steps=100 overtime=1e6", evaluate_every=every).runs[0] for every in (None, 0, 777)]
+    assert 100 < runs[0]["steps"] == runs[1]["steps"] == runs[2]["steps"] < 50_000
+    assert runs[1]["metrics"]["optimal_moves"] == 1

@@ -146,3 +146,20 @@ def test_tab_completion(process):
 
     assert offers("game=ni") == ["game=nim"]
     assert offers("game=mouse learner.cl") == ["learner.clip="]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"map: S.G", "must say which game it builds on"),
+        (b"defaults: [own]", "must say which game it builds on"),
+        (b"defaults: maze", "must be a list"),
+        (b"defaults: [mase]", "Did you mean maze?"),
+        (b"defaults: [maze]\nsuggest: {gama: 0.5}", "Did you mean gamma?"),
+        (b"defaults: [maze]\nsuggest: {learner: {alpha: 0.1}}", "with a dot"),
+    ],
+)
+def test_a_faulty_preset_is_named(cli, content, message):
+    write("mine/game/own.yaml", content)
+    outcome = cli("--config-dir", "mine", "game=own")
+    assert outcome.status == 2 and message in outcome.err

@@ -115,3 +115,27 @@ def test_a_defaultdict_stays_one():
     memory[1, 2][3] = 4.0
     restored = restore(flatten({"memory": memory}, 0, {}), {"memory": fresh()})["memory"]
     assert (restored[1, 2][3], restored[1, 2][9], restored[7][7]) == (4.0, 0.0, 0.0)
+
+
+class Counter(rlkit.Memory):
+    def __init__(self):
+        self.total = 0
+
+
+def test_shared_lists_named_tuples_and_memories_inside_containers_come_back():
+    row = [1.0, -np.inf]
+    tree = flatten({"memory": {"q": {5: row}, "episode": [Mixed(1, 0.5, True, row), Counter()]}}, 0, {})
+    restored = restore(tree, {"memory": {}})["memory"]
+    step, counter = restored["episode"]
+    assert step.cells is restored["q"][5] and (step.share, step.cells) == (0.5, row)
+    assert isinstance(counter, Counter) and counter.total == 0
+
+
+@rlkit.kernel
+def add_a_quarter(counter):
+    counter.total += 0.25
+
+
+def test_compiled_code_never_cuts_a_float_to_a_whole_number():
+    with pytest.raises(rlkit.BadInput, match=r"test_parts.py, line \d+:\ntotal is given a float"):
+        add_a_quarter(Counter())

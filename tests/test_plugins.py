@@ -45,6 +45,11 @@ def test_a_new_package_works_as_it_is(cli, process, kind):
     assert "1 passed" in tested.stdout, tested.stdout
 
 
+@dataclass(frozen=True)
+class StandIn(rlkit.Reward):
+    cost: float
+
+
 def test_an_edit_to_a_helper_takes_effect_and_a_failure_names_its_line(cli, process):
     source, env = scaffold(cli, "reward", "mine")
     text = (
@@ -58,7 +63,7 @@ def test_an_edit_to_a_helper_takes_effect_and_a_failure_names_its_line(cli, proc
         source.with_name("helper.py").write_text(f"BONUS = {bonus}\n\ndef bonus():\n    return BONUS\n")
         outcome = process(*words, f"out={number}", env=env)
         assert compiles or "Compiling" not in outcome.err
-        assert max(rlkit.load(str(number), reward=rlkit.Reward).values("3,4,5").values()) == bonus
+        assert max(rlkit.load(str(number), reward=StandIn).values("3,4,5").values()) == bonus
     source.with_name("helper.py").write_text("import json\n\ndef bonus():\n    return json.loads('1')\n")
     outcome = process(*words, env=env)
     assert outcome.status == 2 and "helper.py, line 4" in outcome.err and "remove @compiled" in outcome.err
@@ -120,11 +125,11 @@ class Dictionary(rlkit.Learner):
         return {}
 
     def values(self, memory, view, out):
-        out[:] = [memory.get((self.encoder.key(view.state), int(move)), 0.0) for move in view.moves]
+        out[:] = [memory.get((view.rows[0], int(move)), 0.0) for move in view.moves]
 
     def learn(self, memory, step):
-        later = [memory.get((self.encoder.key(step.after.state), int(move)), 0.0) for move in step.after.moves]
-        memory[self.encoder.key(step.before.state), step.move] = step.reward + step.discount * max(later, default=0)
+        later = [memory.get((step.after.rows[0], int(move)), 0.0) for move in step.after.moves]
+        memory[step.before.rows[0], step.move] = step.reward + step.discount * max(later, default=0)
 
 
 @pytest.mark.parametrize("learner", sorted({*registry().names("learner")} - {"rule"}))
@@ -140,7 +145,8 @@ def test_plain_plugins_are_saved_and_resumed_in_mid_episode(tmp_path):
     rlkit.train(**plugins, opponent="random", steps=500, out=tmp_path / "whole")
     resume(tmp_path / "parts", plugins | {"steps": 500})
     assert_same_agent(tmp_path / "parts", tmp_path / "whole")
-    assert rlkit.load(tmp_path / "parts", **plugins).agent.memory[1, 0] == 1
+    agent = rlkit.load(tmp_path / "parts", **plugins).agent
+    assert agent.values(agent.look({"coins": ["o"] * 2, "turn": "first"}, 0, False)).tolist() == [-1, 1]
 
 
 def test_a_subclass_inherits_defaults_but_not_the_compiled_mark():

@@ -131,3 +131,22 @@ def test_small_statistics():
 
 def test_text_stays_text_in_a_spreadsheet():
     assert csv_rows([["=1+1", "-0.5", -2, "a,b"]]) == b'\'=1+1,-0.5,-2,"a,b"\n'
+
+
+def test_a_new_budget_reaches_every_job_even_after_an_interruption(cli, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    cli("-m", "gamma=0.5,0.9", "steps=200", "out=sweep")
+    before = summary("sweep")
+    assert cli("resume", "sweep", "steps=100").status == 2 and summary("sweep") == before
+    with monkeypatch.context() as patch:
+        patch.setattr("rlkit.sweeps.launch.launch", interrupt)
+        assert cli("resume", "sweep", "steps=900").status == 130
+    assert cli("resume", "sweep").status == 0
+    assert [row["steps_taken"] for row in summary("sweep")] == ["900.0", "900.0"]
+
+
+def test_a_sweep_over_budgets_takes_no_new_one(cli):
+    cli("-m", "steps=100,200", "out=sweep")
+    assert "compares budgets" in cli("resume", "sweep", "steps=900").err

@@ -75,9 +75,9 @@ def test_expected_sarsa_averages_over_the_exploration():
 
 def test_double_q_picks_with_one_table_and_values_with_the_other():
     learner, q = fresh("double_q", "learner.alpha=1")
-    q.one.cells[2], q.two.cells[2] = [9, 2, 0], [4, 8, 0]
+    q.both.cells[2, 0::2], q.both.cells[2, 1::2] = [9, 2, 0], [4, 8, 0]
     learner.learn(q, step(1, 0, 0.0, after=2))
-    assert (q.one.cells[1, 0], q.two.cells[1, 0]) in [(0.5 * 4, 0), (0, 0.5 * 2)]
+    assert (*q.both.cells[1, :2], q.cells[1, 0]) in [(0.5 * 4, 0, 1), (0, 0.5 * 2, 0.5)]
 
 
 def test_q_lambda_passes_errors_back_but_not_into_the_next_episode():
@@ -158,7 +158,7 @@ def shares(words, values, draws=6000):
         ("exploration=greedy", [1, 0, 1], [0.5, 0, 0.5]),
         ("exploration=epsilon_greedy exploration.epsilon=0.3", [1, 0, 1], [0.45, 0.1, 0.45]),
         ("exploration=softmax exploration.temperature=1", [1000, 999], [0.731, 0.269]),
-        ("exploration=least_tried", [9, 0, 1], [1 / 3] * 3),
+        ("exploration=least_tried exploration.epsilon=1", [9, 0, 1], [1 / 3] * 3),
         ("exploration=noise", [0.05, 0, -1], [7 / 8, 1 / 8, 0]),
     ],
 )

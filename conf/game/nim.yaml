@@ -6,3 +6,4 @@ suggest: # the budget follows the size of the heaps
   restarts: 0.5 # from the start alone, positions behind a rare move are seldom met
   opponent=self: # nothing is left to chance, so there is nothing to average over
     learner.alpha: 1.0
+    learner.final_alpha: null

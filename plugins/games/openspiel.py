@@ -41,9 +41,8 @@ def _load(name: str, parameters: dict[str, Any]) -> Any:
         hint = did_you_mean(short, kinds)
         raise BadInput(f"OpenSpiel has no game '{short}'. {hint if hint.endswith('?') else 'Try tic_tac_toe.'}")
     for parameter in parameters.keys() - kinds[short].parameter_specification.keys():
-        raise BadInput(
-            f"{short} has no parameter '{parameter}'. {did_you_mean(parameter, kinds[short].parameter_specification)}"
-        )
+        hint = did_you_mean(parameter, kinds[short].parameter_specification)
+        raise BadInput(f"game.kwargs: {short} has no parameter '{parameter}'. {hint}")
     try:
         typed = {key: value for key, value in pyspiel.game_parameters_from_string(name).items() if key != "name"}
         game = pyspiel.load_game(short, typed | parameters)
@@ -226,7 +225,7 @@ class OpenSpiel(Game[Node]):
 
     def suggest(self) -> dict[str, Any]:
         if self.players == 2 and not self.has_chance:
-            return {"restarts": 0.5, "opponent=self": {"learner.alpha": 1.0}}
+            return {"restarts": 0.5, "opponent=self": {"learner.alpha": 1.0, "learner.final_alpha": None}}
         return {}
 
     def parse(self, text: str) -> Node:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rlkit import Array, BadInput, did_you_mean, read_yaml
+from rlkit import Array, BadInput, did_you_mean, read_yaml, user_path
 
 WIDTH, HEIGHT = 600, 400
 ROAD = 60  # wide
@@ -18,7 +18,7 @@ def points_of(track: str | list[list[float]]) -> Array:
     """The corners of the closed centre line, from a shipped track's name, a file or the points themselves."""
     source, points = "game.track", track
     if isinstance(track, str):
-        file = SHIPPED.get(track, Path(track).expanduser())
+        file = SHIPPED.get(track, user_path(track))
         if not file.is_file():
             raise BadInput(f"game.track={track} is neither a file nor a shipped track. {did_you_mean(track, SHIPPED)}")
         source, points = str(file), read_yaml(file).get("points", [])

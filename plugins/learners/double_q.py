@@ -1,13 +1,14 @@
-import numpy as np
-
-from rlkit import Array, Memory, Random, Step, View, compiled, formula, pick_highest
+from rlkit import Array, Random, Step, Table, compiled, formula, pick_highest
 from rlkit_plugins.learners.qtable import QTable, Values
 
 
-class Pair(Memory):
+class Pair(Values):
+    """`both` holds the two tables in alternate columns. The agent plays by their mean, in the usual cells."""
+
     def __init__(self, learner: QTable) -> None:
-        self.one, self.two = Values(learner), Values(learner)
-        self._values: Array = np.zeros(learner.game.move_count)
+        super().__init__(learner)
+        self.both = Table(2 * learner.game.move_count, initial=self.cells[0, 0])
+        self._values: Array = self.cells[0].copy()
 
 
 @compiled
@@ -16,21 +17,21 @@ class DoubleQ(QTable):
 
     name = "double_q"
 
-    def new_memory(self, rng: Random) -> Pair:  # type: ignore[override]
+    def new_memory(self, rng: Random) -> Pair:
         return Pair(self)
-
-    def values(self, q: Pair, view: View, out: Array) -> None:  # type: ignore[override]
-        for place in range(len(out)):
-            out[place] = (q.one.value(view.rows, view.columns[place]) + q.two.value(view.rows, view.columns[place])) / 2
 
     @formula("target = r + γ × Q₂(s′, argmax Q₁) = {step.reward:g} + {step.discount:g} × {judged:g} = {target:g}")
     def learn(self, q: Pair, step: Step) -> None:  # type: ignore[override]
-        learning, judging = (q.one, q.two) if step.rng.bits(1) else (q.two, q.one)
+        learning = step.rng.bits(1)
         after, judged = step.after, 0.0
         if not step.over:
             values = q._values[: len(after.columns)]
             for place in range(len(values)):
-                values[place] = learning.value(after.rows, after.columns[place])
-            judged = judging.value(after.rows, after.columns[pick_highest(values, step.rng)])
+                values[place] = q.both.value(after.rows, 2 * after.columns[place] + learning)
+            judged = q.both.value(after.rows, 2 * after.columns[pick_highest(values, step.rng)] + 1 - learning)
         target = step.reward + step.discount * judged
-        self.update(learning, step.before.rows, step.column, target, step.progress)
+        self.update(q.both, step.before.rows, 2 * step.column + learning, target, step.progress)
+        for row in step.before.rows:
+            q.cells[row, step.column] = (
+                q.both.cells[row, 2 * step.column] + q.both.cells[row, 2 * step.column + 1]
+            ) / 2

@@ -91,6 +91,7 @@ class QNet(Learner[Brain]):
     """Q-learning with a small neural net, a replay of earlier steps and a target net."""
 
     name = "qnet"
+    uses_rows = False
     hidden: int = setting(low=1, high=4096)
     rate: float = setting(low=0, high=1e30, suggested=True)
     final_rate: float | None = setting(low=0, high=1e30)

@@ -29,8 +29,7 @@ class QTable(Learner[Any]):
         return new  # noqa: RET504
 
     def values(self, q: Table, view: View, out: Array) -> None:
-        for place in range(len(out)):
-            out[place] = q.value(view.rows, view.columns[place])
+        q.read(view, out)
 
     def new_memory(self, rng: Random) -> Table:
         return Values(self)

@@ -20,6 +20,7 @@ class TraceNet(Learner[Net]):
 
     name = "trace_net"
     bootstraps = False
+    uses_rows = False
     analog = True
     rate: float = setting(low=0, high=1e6, suggested=True)
     trace_decay: float = setting(low=0, high=1, suggested=True)

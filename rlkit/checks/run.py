@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from rlkit.checks import encoders, explorations, games, learners, rewards
-from rlkit.checks.trial import Flaw, Remark, Trial, compiled_equals_plain, repeats_under_a_seed
+from rlkit.checks.trial import Flaw, Remark, Trial, compiled_equals_plain, repeats_under_a_seed, resumes_exactly
 from rlkit.config.registry import KINDS, registry
 from rlkit.errors import BadInput, RlkitError, did_you_mean
 
@@ -51,5 +51,5 @@ def findings(plugin: Any, pairs: list[tuple[str, Any]]) -> Iterator[Finding]:
         for check in MODULES[kind].CHECKS:
             yield (finding := _finding(check, trial))
             failed |= finding.failed
-        for check in () if failed else (repeats_under_a_seed, compiled_equals_plain):
+        for check in () if failed else (repeats_under_a_seed, resumes_exactly, compiled_equals_plain):
             yield _finding(check, trial)

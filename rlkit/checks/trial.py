@@ -1,7 +1,9 @@
 """What all checks share: the plugin under test, and random play to test it on."""
 
+import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +18,7 @@ from rlkit.errors import BadInput
 from rlkit.machine.calls import compiling
 from rlkit.machine.primitives import as_words
 from rlkit.parts.random import Random
+from rlkit.storage.files import read_tree, write_tree
 from rlkit.storage.tree import Tree
 from rlkit.training.session import Session
 
@@ -91,9 +94,11 @@ def random_play(game: Game[Any], seed: int = 0) -> Iterator[Played]:
                 break
 
 
-def trained(setup: Setup) -> Session:
+def trained(setup: Setup, saved: Tree | None = None) -> Session:
     with compiling(setup.settings.compile):
         session = Session(setup, 0)
+        if saved:
+            session.restore(saved)
         session.prepare()
         while session.advance():
             pass
@@ -117,6 +122,19 @@ def repeats_under_a_seed(trial: Trial) -> None:
         raise Flaw(
             "Two runs with one seed differ. Draw all chance from the `rng` that is passed in, "
             "and keep all that changes in the state or the memory."
+        )
+
+
+def resumes_exactly(trial: Trial) -> None:
+    """a saved run goes on exactly"""
+    early, whole = (trial.first_setup(steps=steps, decay_steps=100, evaluate_every=0) for steps in (53, 100))
+    with tempfile.TemporaryDirectory() as folder:
+        write_tree(Path(folder, "saved"), trained(early).snapshot())
+        resumed = trained(whole, read_tree(Path(folder, "saved")))
+    if not are_same(resumed.snapshot(), trained(whole).snapshot()):
+        raise Flaw(
+            "A resumed run differs from one in a single piece. Keep nothing that lasts in an attribute that starts "
+            "with an underscore, and keep copies, not slices of other arrays."
         )
 
 

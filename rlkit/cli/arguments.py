@@ -1,10 +1,10 @@
 """What the commands have in common in reading their words."""
 
 import argparse
-from pathlib import Path
 from typing import Any, NoReturn
 
 from rlkit.cli.usage import COMMANDS, usage
+from rlkit.config.text_files import user_path
 from rlkit.errors import BadInput
 
 
@@ -18,7 +18,7 @@ class Parser(argparse.ArgumentParser):
 
     def with_folder(self) -> "Parser":
         """For commands of the form `COMMAND DIR [words]`."""
-        self.add_argument("folder", metavar="DIR", type=lambda text: Path(text).expanduser())
+        self.add_argument("folder", metavar="DIR", type=user_path)
         self.add_argument("words", nargs="*", default=[])
         return self
 

@@ -4,10 +4,9 @@ from rlkit.cli import single, sweep
 from rlkit.cli.arguments import Parser, given
 from rlkit.config.compose import Composer
 from rlkit.runs import finish
-from rlkit.runs.run import setup_from
 from rlkit.storage.folder import locked
 from rlkit.sweeps.jobs import Worker
-from rlkit.sweeps.plan import Plan, is_sweep
+from rlkit.sweeps.plan import is_sweep, raise_budget
 
 CHANGEABLE = ("steps", "episodes", "memory_limit", "save_every", "workers")
 
@@ -25,5 +24,7 @@ def run(argv: list[str]) -> None:
     composer = Composer()
     master, _ = composer.composed([], for_hydra)
     with locked(path):
-        setup_from(next(job.config for job in Plan.read(path).jobs if job.config), changes)  # refuses bad changes
-        sweep.finish(Worker(path.resolve(), changes, trusted=False), path, master, composer)
+        if changes:
+            raise_budget(path, changes)
+        others = {name: value for name, value in changes.items() if name not in ("steps", "episodes", "overtime")}
+        sweep.finish(Worker(path.resolve(), others, trusted=False), path, master, composer)

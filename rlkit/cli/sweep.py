@@ -1,5 +1,6 @@
 """A sweep in the terminal: its progress, and its table."""
 
+import contextlib
 import sys
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,8 @@ from rlkit.cli.screen import console, progress_bar
 from rlkit.cli.single import live_score
 from rlkit.config.compose import Composer
 from rlkit.config.overrides import Word
-from rlkit.errors import Interrupted, RlkitError
+from rlkit.config.text_files import user_path
+from rlkit.errors import BadInput, Interrupted, RlkitError
 from rlkit.runs.batch import Watcher
 from rlkit.runs.commands import command
 from rlkit.storage.folder import RunFolder, locked, new_folder, require_unused
@@ -31,7 +33,7 @@ def start(words: list[Word], master: DictConfig, composer: Composer, config_dir:
     params = master.hydra.sweeper.params
     planned, first = plan(with_experiment(words, params and OmegaConf.to_container(params)), composer)
     name = next((str(word.values[0]) for word in words if word.key == "experiment"), "sweep")
-    path = Path(first.launch.out).expanduser() if first.launch.out else new_folder(name)
+    path = user_path(first.launch.out) if first.launch.out else new_folder(name)
     with locked(path):
         require_unused(path)
         planned.write(path)
@@ -40,7 +42,7 @@ def start(words: list[Word], master: DictConfig, composer: Composer, config_dir:
 
 def _optimise(words: list[Word], master: DictConfig, composer: Composer, config_dir: Path | None) -> None:
     out = next((word.values[0] for word in words if word.key == "out"), None)
-    path = Path(out).expanduser() if out else new_folder("sweep")
+    path = user_path(out) if out else new_folder("sweep")
     with locked(path):
         require_unused(path)
         texts = [word.text for word in words if word.key != "out"]
@@ -57,10 +59,12 @@ def _optimise(words: list[Word], master: DictConfig, composer: Composer, config_
 
 def finish(worker: Worker, path: Path, master: DictConfig, composer: Composer) -> None:
     """Run whatever is left to do. The caller holds the folder's lock."""
-    jobs = {number: job.config for number, job in enumerate(Plan.read(path).jobs) if job.config}
+    jobs = {number: job for number, job in enumerate(Plan.read(path).jobs) if job.config}
     print(f"{len(jobs):,} job{'s' * (len(jobs) != 1)}, in {path}", file=sys.stderr)
-    if "steps" not in worker.given:
-        jobs = {number: config for number, config in jobs.items() if not RunFolder(path / str(number)).is_finished()}
+    for number, job in list(jobs.items()):
+        with contextlib.suppress(BadInput):  # a damaged result is made anew
+            if job.result(path / str(number)):
+                del jobs[number]
     waiting, current = set(jobs), dict[str, Any](share=0.0, note="")
 
     def stamp(number: int) -> list[float]:

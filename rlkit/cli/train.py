@@ -1,7 +1,5 @@
 """`rlkit key=value …`: one run, or a sweep."""
 
-from pathlib import Path
-
 import yaml
 from hydra.types import RunMode
 
@@ -10,6 +8,7 @@ from rlkit.cli.arguments import Parser
 from rlkit.config.compose import Composer
 from rlkit.config.overrides import read_word, single_value
 from rlkit.config.settle import settle
+from rlkit.config.text_files import user_path
 from rlkit.errors import BadInput
 from rlkit.runs import finish
 from rlkit.storage.folder import new_folder
@@ -19,7 +18,7 @@ def run(argv: list[str]) -> None:
     parser = Parser()
     parser.add_argument("words", nargs="*")
     parser.add_argument("-m", "--multirun", action="store_true")
-    parser.add_argument("-cd", "--config-dir", type=lambda text: Path(text).expanduser().absolute())
+    parser.add_argument("-cd", "--config-dir", type=lambda text: user_path(text).absolute())
     parser.add_argument("-c", "--cfg", action="store_true")
     parser.add_argument("-sc", "--shell-completion", action="store_true")
     options = parser.parse_intermixed_args(argv)
@@ -46,5 +45,5 @@ def run(argv: list[str]) -> None:
         print(yaml.safe_dump(setup.config, sort_keys=False, allow_unicode=True), end="")
         return
     name = "_".join(setup.config[kind]["name"] for kind in ("game", "learner"))
-    path = Path(setup.launch.out).expanduser() if setup.launch.out else new_folder(name)
+    path = user_path(setup.launch.out) if setup.launch.out else new_folder(name)
     single.watched(lambda watcher: finish.start(setup, path, watcher))

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterable
-from pathlib import Path
 
 from rich.console import Group
 from rich.live import Live
@@ -11,6 +10,7 @@ from rich.text import Text
 from rlkit.cli.arguments import Parser
 from rlkit.cli.saved import opened, positive
 from rlkit.cli.screen import console
+from rlkit.config.text_files import user_path
 from rlkit.views.episode import STORED_STEPS, Frame, examined, frames, pace, usual_episodes
 from rlkit.views.extra import require_report_extra
 from rlkit.views.panel import panel
@@ -42,7 +42,7 @@ def _summarise(shown: Iterable[Frame], title: str) -> None:
 
 def run(argv: list[str]) -> None:
     parser = Parser("watch").with_folder()
-    parser.add_argument("--gif", type=lambda text: Path(text).expanduser())
+    parser.add_argument("--gif", type=user_path)
     parser.add_argument("--episodes", type=positive(int))
     parser.add_argument("--steps", type=positive(int))
     parser.add_argument("--speed", type=positive(float))

@@ -49,13 +49,9 @@ class Composer:
 
     def _choice(self, group: str, name: str) -> str:
         if name not in self.options(group):
-            misnamed = [
-                file
-                for folder in self.folders
-                for file in folder.glob(f"{group}/*.*")
-                if file.name.startswith(f"{name}.")
-            ]
-            hint = f"Rename {misnamed[0]} to {name}.yaml." if misnamed else did_you_mean(name, self.options(group))
+            near = [file for folder in self.folders for file in (*folder.glob(f"{group}/*.*"), *folder.glob("*.y*ml"))]
+            stray = next((file for file in near if file.name.startswith(f"{name}.")), None)
+            hint = f"Move {stray} to {group}/{name}.yaml there." if stray else did_you_mean(name, self.options(group))
             problem = "player that works without training" if group == "opponent" else group
             raise BadInput(f"There is no {problem} named '{name}'. {hint}")
         return f"{group}='{name}'"
@@ -69,7 +65,11 @@ class Composer:
         if words not in self._composed:
             try:
                 config = ConfigLoaderImpl(self.search_path).load_configuration("config", list(words), RunMode.MULTIRUN)
-            except (HydraException, OmegaConfBaseException) as error:
+            except BadInput:
+                raise
+            except RecursionError:
+                raise BadInput("Some configs build on each other in a circle. Look at their `defaults`.") from None
+            except (HydraException, OmegaConfBaseException, ValueError) as error:
                 raise _explained(error) from None
             plain: Any = OmegaConf.to_container(
                 OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])

@@ -5,10 +5,11 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from rlkit.config.registry import registry
+from rlkit.config.registry import SECTIONS, registry
+from rlkit.config.settings import Settings
 from rlkit.config.text_files import read_yaml
 from rlkit.config.values import fields_of, is_unset
-from rlkit.errors import BadInput
+from rlkit.errors import BadInput, did_you_mean
 
 MAIN_CONF = Path(str(resources.files("rlkit_conf"))).resolve()
 _read_once = functools.cache(read_yaml)
@@ -34,6 +35,25 @@ def defaults_of(cls: type) -> dict[str, Any]:
     if unknown := defaults.keys() - fields.keys() - {"suggest"}:
         raise BadInput(f"The YAML of {cls.__name__} sets '{min(unknown)}', which is no field of that dataclass.")
     return defaults
+
+
+def require_sound(suggested: Any, where: str) -> None:
+    """A suggestion that nothing can take would be dropped without a word."""
+    if not isinstance(suggested, dict):
+        raise BadInput(f"{where} must hold settings, as in `steps: 1000`.")
+    for key, value in suggested.items():
+        if "=" in str(key):
+            require_sound(value, where)
+        elif key in SECTIONS and not isinstance(value, str):
+            raise BadInput(f"{where}: give {key} a name, and write its settings with a dot, as in `{key}.NAME: 1`.")
+        elif key not in (*SECTIONS[1:], *_open_to_suggestion()):
+            raise BadInput(f"{where} cannot hold '{key}'. {did_you_mean(str(key), _open_to_suggestion())}")
+
+
+def _open_to_suggestion() -> list[str]:
+    owners = [(f"{kind}.", each[0].cls) for kind, names in registry().entries.items() for each in names.values()]
+    owners.append(("", Settings))
+    return [prefix + name for prefix, cls in owners for name, field in fields_of(cls).items() if field.limits.suggested]
 
 
 class Suggestions:

@@ -73,6 +73,8 @@ def single_value(word: Word) -> Any:
     if word.is_sweep:
         text = word.text.partition("=")[2]
         decimal = re.fullmatch(r"-?\d+,\d+", text)
-        fix = f"For a decimal number write {text.replace(',', '.')}" if decimal else f"For a list write [{text}]"
+        fix = f"For a list write [{text}]" + (
+            f"; for a decimal number write {text.replace(',', '.')}" if decimal else ""
+        )
         raise BadInput(f"{word.text} gives several values, because of the comma.\n{fix}; for a sweep add -m.")
     return word.values[0]

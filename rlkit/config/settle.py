@@ -3,7 +3,7 @@
 import dataclasses
 from typing import Any
 
-from rlkit.config.defaults import Suggestions, defaults_of, main_config
+from rlkit.config.defaults import Suggestions, defaults_of, main_config, require_sound
 from rlkit.config.registry import SECTIONS, registry
 from rlkit.config.settings import Launch, SavedOpponent, Settings
 from rlkit.config.setup import Setup, built_game
@@ -54,8 +54,7 @@ class Settler:
 
     def suggestions_of(self, kind: str) -> list[dict[str, Any]]:
         own = self.said[kind].get("suggest", {})
-        if not isinstance(own, dict) or any("=" in key and not isinstance(own[key], dict) for key in own):
-            raise BadInput(f"{kind}.suggest must hold settings, as in `steps: 1000`.")
+        require_sound(own, f"{kind}.suggest")
         return [defaults_of(self.classes[kind])["suggest"], own]
 
     def values(self, cls: Any, prefix: str, said: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:

@@ -53,8 +53,22 @@ def _as_overrides(experiment: dict[str, Any]) -> dict[str, Any]:
     for group in SECTIONS:
         section = {"name": content.pop(group)} if isinstance(content.get(group), str) else content.get(group)
         if isinstance(section, dict) and "name" in section:
+            if "," in str(section["name"]):
+                raise ValueError(
+                    f"to sweep over {group}, put `{group}: {section['name']}` under `hydra.sweeper.params:`"
+                )
             content["defaults"] = [*content.get("defaults", []), {f"override /{group}": section.pop("name")}]
     return content
+
+
+def _require_sound_defaults(file: Path, content: dict[str, Any], group: str) -> None:
+    defaults = content.get("defaults", [])
+    if not isinstance(defaults, list):
+        raise BadInput(f"{file}: `defaults` must be a list, as in `defaults: [{defaults}]`.")
+    if group in SECTIONS and (file.stem in defaults or not (defaults or "name" in content)):
+        raise BadInput(
+            f"{file} must say which {group} it builds on, as in `defaults: [NAME]`. See `rlkit list {group}`."
+        )
 
 
 class YamlFolder(FileConfigSource):
@@ -68,6 +82,7 @@ class YamlFolder(FileConfigSource):
             header, content = self._get_header_dict(read_text(file)), read_yaml(file)
             if file == MAIN_CONF / "config.yaml":  # its values are defaults too
                 content = {key: content[key] for key in ("defaults", "hydra")}
+            _require_sound_defaults(file, content, config_path.partition("/")[0])
             is_experiment = config_path.startswith("experiment/") and header["package"] in (None, "_global_")
             config = OmegaConf.create(_as_overrides(content) if is_experiment else content)
         except (OmegaConfBaseException, ValueError) as error:

@@ -1,11 +1,17 @@
 """Reads the text and YAML files that people write."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from rlkit.errors import BadInput
+
+
+def user_path(text: str | os.PathLike[str]) -> Path:
+    """`~` is the home folder, since no shell expands it behind an = sign."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's own raises on a name such as ~x)
 
 
 def read_text(path: Path) -> str:
@@ -43,7 +49,8 @@ def read_yaml(path: Path) -> dict[str, Any]:
         line = error.problem_mark.line if error.problem_mark else 0
         tabbed = "\t" in "".join(text.split("\n")[line : line + 1])
         problem = "there is a tab; indent YAML with spaces" if tabbed else error.problem
-        raise BadInput(f"{path}, line {line + 1}: {problem}.") from None
+        advice = " Check the indentation; text of several lines begins with `|`." * ("expected" in str(problem))
+        raise BadInput(f"{path}, line {line + 1}: {problem}.{advice}") from None
     except yaml.YAMLError as error:
         raise BadInput(f"{path}: {str(error).splitlines()[0]}.") from None
     if not isinstance(content, dict | None):

@@ -47,6 +47,7 @@ class Learner(Plugin, Generic[Kept]):
     gamma: float
     trains = True  # False for a baseline, which can also be an opponent
     bootstraps = True  # its values build on the next state's, which `check` then tests
+    uses_rows = True  # False for a net, which spares the keys and their memory
     analog = False  # True if `activity` may steer a game
 
     def new_memory(self, rng: Random) -> Kept:

@@ -65,7 +65,11 @@ class Call(Generic[Result]):
         views = self.views
         for memory, name, place, kind in self.block.numbers:
             views[kind][place] = getattr(memory, name)
-        result = self.entry(self.address)
+        try:
+            result = self.entry(self.address)
+        except (ArithmeticError, LookupError, ValueError) as error:
+            error.add_note("This was raised in compiled code. To see the line, run again with compile=false.")
+            raise
         for memory, name, place, kind in self.block.numbers:
             setattr(memory, name, kind(views[kind][place]))
         return result

@@ -4,7 +4,6 @@ import functools
 import gc
 import hashlib
 import logging
-import re
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -17,11 +16,10 @@ from numba.core import event
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
 from rlkit.errors import BadInput
-from rlkit.machine import fingerprint
 from rlkit.machine.block import Layout
+from rlkit.machine.diagnosis import explain
 
 log = logging.getLogger("rlkit")
-CORE = Path(__file__).parent.parent
 task: Any = None  # each entry is a copy of `_entry` with globals of its own
 arguments: Any = None
 _entries: dict[str, Callable[[int], Any]] = {}
@@ -71,24 +69,7 @@ def _compile(function: Callable[..., Any], layout: Layout, digest: str) -> Any:
         with event.install_listener("numba:compile", listener()):
             return dispatcher.compile((numba.int64,))
     except (NumbaError, UnsupportedBytecodeError) as error:
-        raise BadInput(_explain(error, layout)) from error
+        raise BadInput(explain(error, layout)) from error
     finally:
         if collecting:
             gc.enable()
-
-
-def _explain(error: Exception, layout: Layout) -> str:
-    """Numba's pages, cut down to the innermost place in a plugin and the innermost reason."""
-    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    places = re.findall(r'File "(.+?)", line (\d+)', text) + re.findall(r" at (\S.*?) \((\d+)\)", text)
-    outside = [f"{file}, line {line}" for file, line in places if CORE not in Path(file).resolve().parents]
-    noise = r"Failed in|During|File|Of which|Overload|With arg|Rejected|No match|There are|raised from|Pass name|[-<^]"
-    lines = [line.strip() for line in text.split('File "')[0].splitlines()]
-    reasons = [line.removeprefix(">>> ") for line in lines if line and not re.match(noise, line)]
-    reason = re.sub(r"#[0-9a-f]{24}", "", " ".join(reasons[-2:]))[:240]
-    plugins = [cls for cls in fingerprint.classes_in(layout) if "__compiled__" in vars(cls)]
-    where = outside[0] if outside else " or ".join(dict.fromkeys(cls.__name__ for cls in plugins))
-    return (
-        f"Numba cannot compile {where}:\n{reason}\n"
-        "Keep to numbers, tuples and NumPy arrays there, or remove @compiled to run it as plain Python."
-    )

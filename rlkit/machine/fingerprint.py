@@ -9,6 +9,7 @@ import hashlib
 import inspect
 import sys
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -47,7 +48,8 @@ def compilable_members(cls: type) -> dict[str, Any]:
 
 
 def _describe(value: Any, names: list[str], seen: set[Any]) -> Any:
-    value = getattr(value, "py_func", value) if callable(value) else value  # helpers marked with numba.njit
+    for inner in ("_dispatcher", "py_func", "_pyfunc"):  # behind numba's vectorize, njit and cfunc
+        value = getattr(value, inner, value) if callable(value) and not isinstance(value, type) else value
     if isinstance(value, FunctionType) and is_own(value):
         return _describe_function(inspect.unwrap(value), seen)
     if isinstance(value, ModuleType) and is_own(value) and (value, *names) not in seen:
@@ -81,7 +83,15 @@ def _describe_function(function: FunctionType, seen: set[Any]) -> Any:
     used = [function.__globals__[name] for name in names if name in function.__globals__]
     cells = [cell.cell_contents for cell in function.__closure__ or ()]
     codes = [(code.co_code, code.co_names, code.co_consts) for code in _codes(function.__code__)]
-    return _describe([codes, used, cells, function.__defaults__], names, seen)
+    overloads = _source_if_it_uses_numba(function.__code__.co_filename)
+    return _describe([codes, used, cells, function.__defaults__, overloads], names, seen)
+
+
+@functools.cache
+def _source_if_it_uses_numba(file: str) -> bytes | None:
+    """What `numba.extending` adds cannot be followed through bytecode, so such a module counts as a whole."""
+    source = Path(file).read_bytes() if Path(file).is_file() else b""
+    return source if b"numba" in source else None
 
 
 def _digest(description: Any) -> str:

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 from numba import from_dtype, njit, typeof, types
-from numba.core import cgutils
+from numba.core import cgutils, ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.errors import TypingError
 from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic, models, overload_attribute, overload_method, register_model
@@ -43,7 +44,18 @@ class _Inlined(JITCodeLibrary):
 class _InlinedCompiler(Compiler):
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _Inlined(self.state.targetctx.codegen(), function.__qualname__)
-        return super().compile_extra(function)
+        result = super().compile_extra(function)
+        self._refuse_truncation()
+        return result
+
+    def _refuse_truncation(self) -> None:
+        """Numba would cut a float to a whole number without a word, where Python keeps it."""
+        known = self.state.typemap
+        for block in self.state.func_ir.blocks.values():
+            for line in block.find_insts(ir.SetAttr):
+                place = self.state.calltypes[line].args[1]
+                if isinstance(known[line.value.name], types.Float) and not isinstance(place, types.Float):
+                    raise TypingError(f"{line.attr} is given a float, so it must start as 0.0, not as 0", line.loc)
 
 
 # Bounds checks cost little, and turn a plugin's slip into an IndexError.
@@ -219,7 +231,7 @@ def _set(context: Any, builder: Any, signature: Any, args: Any, name: str) -> No
     record, kind = signature.args
     offset, layout = record.members[name]
     if not issubclass(record.cls, Memory) or layout.kind != "number":
-        raise TypeError(f"compiled code can assign only to the numbers of a Memory, not to {name}")
+        raise TypingError(f"compiled code can assign only to the numbers of a Memory, not to {name}")
     number = context.cast(builder, args[1], kind, numba_type(layout))
     builder.store(to_word(context, builder, number, numba_type(layout)), builder.gep(args[0], [WORD(offset)]))
 

@@ -22,8 +22,11 @@ def count_of(values: Array, wanted: float) -> int:
 
 def pick_highest(values: Array, rng: Random) -> int:
     """The place of a highest value; every tie has the same chance."""
-    best = highest(values)
-    tie = rng.below(count_of(values, best))
+    best, count = -math.inf, 0
+    for place in range(len(values)):
+        count = count * int(values[place] <= best) + int(values[place] >= best)
+        best = values[place] if values[place] > best else best
+    tie = rng.below(count)
     # Counting, not searching: a loop that stops at a random place is mispredicted every time.
     passed = ties = 0
     for place in range(len(values) - 1):

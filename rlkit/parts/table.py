@@ -29,18 +29,26 @@ class Table(Memory):
 
     def value(self, rows: Any, column: int) -> float:
         """The sum over a state's rows: one as a rule, several with tile coding."""
-        total: float = self.cells[rows[0], column]
+        return self._with_others(self.cells[rows[0], column], rows, column)
+
+    def _with_others(self, total: float, rows: Any, column: int) -> float:
         for place in range(1, len(rows)):
             total += self.cells[rows[place], column]
         return total
 
     def best(self, view: Any) -> float:
         """The highest value among a view's legal moves, or 0 if the game is over."""
-        best = -np.inf if len(view.columns) else 0.0
+        best, first = -np.inf if len(view.columns) else 0.0, self.cells[view.rows[0]]
         for place in range(len(view.columns)):
-            value = self.value(view.rows, view.columns[place])
+            value = self._with_others(first[view.columns[place]], view.rows, view.columns[place])
             best = value if value > best else best
         return best
+
+    def read(self, view: Any, out: Array) -> None:
+        """Write the value of each of a view's legal moves into `out`."""
+        first = self.cells[view.rows[0]]
+        for place in range(len(view.columns)):
+            out[place] = self._with_others(first[view.columns[place]], view.rows, view.columns[place])
 
     def add(self, rows: Any, column: int, change: float) -> None:
         """Change `value` by this much."""
@@ -60,7 +68,8 @@ class Index(Memory):
 
     def rebuild(self) -> None:
         """Fit the hash slots to the keys' table."""
-        self._bits = (2 * len(self.keys.cells) - 1).bit_length()
+        rows = len(self.keys.cells)  # a small table gets more slots, since each collision is a mispredicted branch
+        self._bits = (max(2 * rows, min(8 * rows, 2**16)) - 1).bit_length()
         self._slots: Array = np.zeros(1 << self._bits, np.uint32)
         if self.size > 1:
             _fill_slots(self)

@@ -67,9 +67,13 @@ class Batch:
         if not isinstance(session, Session):
             return session
         self.active[seed], saved_at = session, time.monotonic()
+        untried = bool(self.folder) and not self.setup.is_compiled
         try:
             while session.advance():
                 between_slices()
+                if untried and session.course.steps >= 100:
+                    session.snapshot()  # a memory that cannot be saved is refused now, not at the end
+                    untried = False
                 if time.monotonic() - saved_at > self.setup.settings.save_every:
                     self._save(session)
                     saved_at = time.monotonic()

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from rlkit.config.setup import Setup
+from rlkit.config.text_files import user_path
 from rlkit.errors import BadInput, Interrupted, Misfit, RlkitError
 from rlkit.grading.truth import goal_of
 from rlkit.machine.calls import compiling
@@ -16,7 +17,7 @@ from rlkit.play.agent import Agent
 from rlkit.runs.batch import Batch, Report, Watcher, require_room_to_go_on
 from rlkit.runs.commands import command
 from rlkit.runs.run import Run, stored_agent, stored_setup
-from rlkit.storage.files import FORMAT, replacing, write_json
+from rlkit.storage.files import FORMAT, as_stored, replacing, write_json
 from rlkit.storage.folder import RunFolder, Tables, locked, require_unused
 from rlkit.training.rows import TableFull
 
@@ -30,9 +31,7 @@ def saved_opponent(setup: Setup, folder: Path | None = None) -> Callable[[], Age
     if setup.config["opponent"]["name"] != "saved":
         return None
     kept = folder and folder / "opponent"
-    source = RunFolder(
-        kept if kept and (kept / "run.json").exists() else Path(setup.config["opponent"]["dir"]).expanduser()
-    )
+    source = RunFolder(kept if kept and (kept / "run.json").exists() else user_path(setup.config["opponent"]["dir"]))
     other = stored_setup(source, {})
     if other.config["game"] != setup.config["game"]:
         raise Misfit(f"The opponent in {source.path} was trained on another game: {other.config['game']}.")
@@ -116,7 +115,7 @@ def resume(path: Path, given: dict[str, Any], watcher: Watcher = unwatched, trus
     folder.config()  # before the lock, which would create the folder
     with locked(path):
         setup = stored_setup(folder, given, trusted)
-        if setup.config == stored_setup(folder, {}).config and folder.is_finished():
+        if as_stored(setup.config) == folder.config() and folder.is_finished():
             return Run(setup, folder.result() or {}, path)
         if "steps" in given:
             require_room_to_go_on(folder, setup)

@@ -52,6 +52,14 @@ def stored_agent(folder: RunFolder, setup: Setup, seed: int) -> Agent:
     return agent
 
 
+def _agent_is_of(result: dict[str, Any], folder: RunFolder) -> bool:
+    """Training on may have stopped before it replaced the agent."""
+    file = folder.agent_file(result["config"]["seed"])
+    with reading(file):
+        report = read_tree(file, with_arrays=False).notes["report"]
+        return bool(report and report["run"] == result["runs"][0])
+
+
 def score_name(result: dict[str, Any]) -> str:
     """The metric that runs of this game are ranked by."""
     return str(next(iter(result["goal"]), "return"))
@@ -68,7 +76,10 @@ class Run:
         folder = RunFolder(path)
         setup = stored_setup(folder, given)
         if (result := folder.result()) is None:
-            raise BadInput(f"{path} is not finished. Finish it with `rlkit resume`.")
+            result = folder.latest_result()
+            if not (result and _agent_is_of(result, folder)):
+                raise BadInput(f"{path} is not finished. Finish it with `rlkit resume`.")
+            setup = setup_from(result["config"], given)
         return cls(setup, result, path)
 
     @property
@@ -94,16 +105,18 @@ class Run:
     @functools.cached_property
     def curves(self) -> dict[str, Any]:
         """The columns of curves.csv as arrays: `seed`, `steps`, `episodes` and the metrics."""
-        return self._columns("curves.csv")
+        assert self.folder, "a run without a folder is given its curves"
+        with reading(self.folder / "curves.csv"):
+            curves, last = read_columns(self.folder / "curves.csv"), self.runs[-1]
+            if (curves["seed"][-1], curves["steps"][-1]) != (last["seed"], last["steps"]):
+                raise ValueError("its last rows are missing")
+            return curves
 
     @functools.cached_property
     def episodes(self) -> dict[str, Any]:
         """The columns of episodes.csv as arrays; none without `log_episodes`."""
-        return self._columns("episodes.csv")
-
-    def _columns(self, name: str) -> dict[str, Any]:
-        wanted = self.folder and (name == "curves.csv" or (self.folder / name).exists())
-        return read_columns(self.folder / name) if self.folder and wanted else {}
+        file = self.folder and self.folder / "episodes.csv"
+        return read_columns(file) if file and file.exists() else {}
 
     def values(self, position: object) -> dict[str, float]:
         """Each legal move's value in a position, as the player to move sees them."""

@@ -56,17 +56,17 @@ def write_text(path: Path, text: str) -> None:
         file.write(text.encode())
 
 
-def _strict(value: Any) -> Any:
+def as_stored(value: Any) -> Any:
     """JSON has no infinity; settings read it back from text."""
     if isinstance(value, dict):
-        return {key: _strict(part) for key, part in value.items()}
+        return {key: as_stored(part) for key, part in value.items()}
     if isinstance(value, list | tuple):
-        return [_strict(part) for part in value]
+        return [as_stored(part) for part in value]
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def write_json(path: Path, content: dict[str, Any]) -> None:
-    write_text(path, json.dumps({"format": FORMAT, **_strict(content)}, indent=1, ensure_ascii=False) + "\n")
+    write_text(path, json.dumps({"format": FORMAT, **as_stored(content)}, indent=1, ensure_ascii=False) + "\n")
 
 
 def _checked(content: Any, path: Path) -> dict[str, Any]:

@@ -88,15 +88,19 @@ class RunFolder:
         with reading(file):
             return dict(read_json(file)["config"])
 
-    def result(self) -> dict[str, Any] | None:
-        """None while the run is unfinished, or is being trained on to a larger total."""
+    def latest_result(self) -> dict[str, Any] | None:
         file = self.path / "result.json"
         if not file.exists():
             return None
         with reading(file):
             result = read_json(file)
-            _ = result["goal"], [(run["steps"], run["metrics"]["return"]) for run in result["runs"]]
-            return result if result["config"] == self.config() else None
+            _ = result["goal"], result["config"]["seed"], [run["metrics"]["return"] for run in result["runs"]]
+            return result
+
+    def result(self) -> dict[str, Any] | None:
+        """None while the run is unfinished, or is being trained on to a larger total."""
+        result = self.latest_result()
+        return result if result and result["config"] == self.config() else None
 
     def is_finished(self) -> bool:
         try:

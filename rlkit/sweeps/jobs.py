@@ -17,7 +17,8 @@ from rlkit.runs import finish
 from rlkit.runs.batch import Watcher
 from rlkit.runs.run import Run, score_name, setup_from
 from rlkit.storage.files import write_text
-from rlkit.sweeps.plan import Plan
+from rlkit.storage.folder import RunFolder
+from rlkit.sweeps.plan import Job, Plan
 
 FAILURE = "error.txt"
 
@@ -27,21 +28,22 @@ class Worker:
     """Picklable, so that launchers can send it to other processes and machines."""
 
     path: Path
-    given: dict[str, Any]  # as for `resume`
+    given: dict[str, Any]  # as for `resume`, but the budget is the plan's
     trusted: bool  # the plan comes from this very command, not from an earlier one's file
     config_dir: Path | None = None
 
-    def _train(self, folder: Path, config: dict[str, Any], watcher: Watcher) -> Run:
+    def _train(self, folder: Path, job: Job, watcher: Watcher) -> Run:
         if (folder / "run.json").exists():
-            return finish.resume(folder, self.given, watcher, self.trusted)
-        return finish.start(setup_from(config, self.given, self.trusted), folder, watcher)
+            budget = job.budget if job.is_ahead_of(RunFolder(folder).config()) else {}
+            return finish.resume(folder, self.given | budget, watcher, self.trusted)
+        return finish.start(setup_from(job.config or {}, self.given, self.trusted), folder, watcher)
 
-    def do(self, number: int, config: dict[str, Any], watcher: Watcher = finish.unwatched) -> float:
+    def do(self, number: int, job: Job, watcher: Watcher = finish.unwatched) -> float:
         """The job's mean score. A failure is noted in the job's folder, and does not stop the others."""
         folder = self.path / str(number)
         try:
             (folder / FAILURE).unlink(missing_ok=True)
-            run = self._train(folder, config, watcher)
+            run = self._train(folder, job, watcher)
         except Exception as error:
             summary = str(error) if isinstance(error, RlkitError) else f"{type(error).__name__}: {error}"
             details = "" if isinstance(error, RlkitError) else f"\n{traceback.format_exc()}"
@@ -53,10 +55,10 @@ class Worker:
     def planned(self, _config: object) -> float:
         """Hydra's task function for a job that the plan lists."""
         number = int(HydraConfig.get().overrides.task[0].partition("=")[2])
-        return self.do(number, Plan.read(self.path).jobs[number].config or {})
+        return self.do(number, Plan.read(self.path).jobs[number])
 
     def proposed(self, _config: object) -> float:
         """Hydra's task function for a job that an optimising sweeper has thought of."""
         hydra = HydraConfig.get()
         pairs = [(word.key, single_value(word)) for word in map(read_word, hydra.overrides.task)]
-        return self.do(hydra.job.num, settle(Composer(self.config_dir).said(pairs)).config)
+        return self.do(hydra.job.num, Job({}, settle(Composer(self.config_dir).said(pairs)).config))

@@ -21,6 +21,7 @@ from rlkit.config.compose import Composer
 from rlkit.runs.batch import Watcher, usable_cores
 from rlkit.runs.signals import interruptible
 from rlkit.sweeps.jobs import Worker
+from rlkit.sweeps.plan import Job
 
 SAVING_SECONDS = 0.6  # for other processes to save, before their launcher ends them
 
@@ -62,18 +63,14 @@ def _let_children_save() -> bool:
 
 
 def launch(
-    jobs: dict[int, dict[str, Any]],
-    worker: Worker,
-    master: DictConfig,
-    composer: Composer,
-    watch: Callable[[int], Watcher],
+    jobs: dict[int, Job], worker: Worker, master: DictConfig, composer: Composer, watch: Callable[[int], Watcher]
 ) -> None:
     """Run the planned jobs, given by number. `watch` can follow only those that run in this process."""
     target = str(master.hydra.launcher._target_)
     with _running(master, composer, worker.path) as terms:
         if target.endswith(".BasicLauncher") and not master.hydra.callbacks:
-            for number, config in jobs.items():
-                worker.do(number, config, watch(number))
+            for number, job in jobs.items():
+                worker.do(number, job, watch(number))
             return
         words, at_once = [[f"job={number}"] for number in jobs], max(len(jobs), 1)
         if target.endswith(".LocalLauncher"):  # submitit would start all of them at once on this machine

@@ -16,8 +16,11 @@ from rlkit.config.settle import Settler, require_fit
 from rlkit.config.setup import Setup
 from rlkit.config.values import typed
 from rlkit.errors import BadInput, Misfit
+from rlkit.runs.batch import require_room_to_go_on
 from rlkit.runs.finish import saved_opponent
+from rlkit.runs.run import setup_from
 from rlkit.storage.files import read_json, reading, write_json
+from rlkit.storage.folder import RunFolder
 
 NOT_USED = "–"  # a swept setting that the job's plugins do not have
 
@@ -26,6 +29,20 @@ class Job(NamedTuple):
     varied: dict[str, str]
     config: dict[str, Any] | None
     skipped: str | None = None  # why it cannot work
+
+    @property
+    def budget(self) -> dict[str, Any]:
+        return {name: (self.config or {}).get(name) for name in ("steps", "episodes", "overtime")}
+
+    def is_ahead_of(self, stored: dict[str, Any]) -> bool:
+        """Whether the plan's budget has been raised since the job's folder got its config."""
+        wanted = {name: total for name, total in self.budget.items() if total is not None and name != "overtime"}
+        return any(stored[name] is None or stored[name] < total for name, total in wanted.items())
+
+    def result(self, path: Path) -> dict[str, Any] | None:
+        """None while the job is unfinished."""
+        result = RunFolder(path).result()
+        return result if result and not self.is_ahead_of(result["config"]) else None
 
 
 class Plan(NamedTuple):
@@ -41,6 +58,19 @@ class Plan(NamedTuple):
         with reading(path / "sweep.json"):
             stored = read_json(path / "sweep.json")
             return cls([Job(**job) for job in stored["jobs"]], stored["question"], stored["show"])
+
+
+def raise_budget(path: Path, changes: dict[str, Any]) -> None:
+    """Check `changes` against every job, and put a new budget into the plan before any job sees it."""
+    old, jobs = Plan.read(path), []
+    for number, job in enumerate(old.jobs):
+        if job.config and (setup := setup_from(job.config, changes)).classes["learner"].trains and "steps" in changes:
+            if job.varied.keys() & {"steps", "episodes"}:
+                raise BadInput("This sweep compares budgets, so it cannot be given one. Resume its jobs one by one.")
+            require_room_to_go_on(RunFolder(path / str(number)), setup)
+            job = job._replace(config=job.config | {name: setup.config[name] for name in job.budget})
+        jobs.append(job)
+    old._replace(jobs=jobs).write(path)
 
 
 def is_sweep(path: Path) -> bool:

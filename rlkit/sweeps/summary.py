@@ -8,11 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from rlkit.errors import BadInput
+from rlkit.errors import BadInput, did_you_mean
 from rlkit.machine.primitives import Array
 from rlkit.runs.run import score_name
 from rlkit.storage.files import csv_rows, replacing
-from rlkit.storage.folder import RunFolder
 from rlkit.sweeps import statistics
 from rlkit.sweeps.jobs import FAILURE
 from rlkit.sweeps.plan import Job, Plan
@@ -39,12 +38,12 @@ class Row:
 def _row(number: int, job: Job, path: Path) -> Row:
     if job.skipped:
         return Row(number, job.varied, "skipped", job.skipped)
-    if (path / FAILURE).exists():
-        return Row(number, job.varied, "failed", (path / FAILURE).read_text("utf-8").partition("\n")[0])
     try:
-        result = RunFolder(path).result()
+        result = job.result(path)
     except BadInput as error:
         return Row(number, job.varied, "failed", str(error).partition("\n")[0])
+    if result is None and (path / FAILURE).exists():
+        return Row(number, job.varied, "failed", (path / FAILURE).read_text("utf-8").partition("\n")[0])
     if result is None:
         return Row(number, job.varied, "unfinished")
     runs, game = result["runs"], job.varied.get("game.id") or job.varied.get("game", "")
@@ -72,6 +71,10 @@ class Summary:
                 self.groups.setdefault(row.game, []).append(row)
         self.notes = [note for game, group in self.groups.items() if (note := self._rank(game, group))]
         self.ranked = list(itertools.chain(*self.groups.values()))
+        known = {name: None for row in self.ranked for name in row.metrics}
+        for name in (name.lstrip("-") for name in self.plan.show):
+            if known and name not in known:
+                self.notes.append(f"`show` names {name}, which no job has. {did_you_mean(name, known)}")
 
     def _rank(self, game: str, group: list[Row]) -> str | None:
         wanted = [*self.plan.show[:1], group[0].score, "return"]  # "-name" ranks the lowest first

@@ -17,9 +17,9 @@ class TableFull(RlkitError):
 def tables_in(memory: Any) -> Iterator[Table]:
     if isinstance(memory, Table):
         yield memory
-    if isinstance(memory, Memory):
-        yield from tables_in(tuple(vars(memory).values()))
-    elif isinstance(memory, tuple):
+    if isinstance(memory, Memory | dict):
+        yield from tables_in(list((memory if isinstance(memory, dict) else vars(memory)).values()))
+    elif isinstance(memory, tuple | list):
         for part in memory:
             yield from tables_in(part)
 

@@ -16,7 +16,7 @@ from rlkit.parts.random import Random
 from rlkit.parts.table import Index
 from rlkit.play.agent import Agent
 from rlkit.play.match import Duel, Match
-from rlkit.storage.tree import Tree, flatten, require_finite, restore
+from rlkit.storage.tree import Tree, flatten, refuse_nan, restore
 from rlkit.training.course import NEVER, Course
 from rlkit.training.loop import train
 from rlkit.training.policy import Policy
@@ -36,7 +36,7 @@ def point_after(steps: int, every: int | None) -> int:
 
 def untrained(learner: Any, seed: int) -> Agent:
     memory = learner.new_memory(Random(seed, 3))
-    return Agent(learner, memory, Index(1, in_use=any(tables_in(memory))))
+    return Agent(learner, memory, Index(1, in_use=learner.trains and learner.uses_rows))
 
 
 class Session:
@@ -55,7 +55,7 @@ class Session:
         self.course = Course(game, self.settings, self.match, (Random(seed, 2), Random(seed, 5)))
 
         tables = list(tables_in((self.agent.memory, self.policy.memory)))
-        self.agent.index.in_use = bool(tables or self.settings.restarts)
+        self.agent.index.in_use |= bool(tables or self.settings.restarts)
         self.rows = Rows(self.agent.index, [*tables, self.course.seen], self.settings.memory_limit)
         self.rows.resize(2)
         self.curve: list[Metrics] = []
@@ -88,7 +88,8 @@ class Session:
         if self._train is None or self._is_complete():
             return False
         budget = NEVER if self.settings.steps is None else self.settings.steps
-        halt = min(steps + self._slice, budget if steps < budget else self.settings.overtime)
+        end = budget if steps < budget else min(self.settings.overtime, point_after(steps, None))
+        halt = min(steps + self._slice, end)
         with self.lock:
             self.rows.make_room()
             self.course.allow(min(halt, point) if steps < point else halt, self.rows.last)
@@ -112,7 +113,8 @@ class Session:
             return False
         if steps >= self.settings.overtime or self.settings.episodes is not None:
             return True
-        return bool(self.curve) and self.curve[-1]["steps"] == steps and self.grader.meets_goal(self.curve[-1])
+        is_due = steps in (self.settings.steps, point_after(steps - 1, None))  # whatever the curve's points are
+        return is_due and self.grader.meets_goal(self.grader.glance(self.settings.grade_episodes))
 
     def _point(self, metrics: Metrics) -> Metrics:
         course = self.course
@@ -128,7 +130,7 @@ class Session:
 
     def _extend_curve(self) -> None:
         if self.course.steps >= 100_000:  # earlier, the end of the run is near enough
-            require_finite(self.agent.memory, self.agent.index.size)
+            refuse_nan(self.agent.memory, self.agent.index.size)
         point = self._point(self.grader.glance(self.settings.grade_episodes))
         with self.lock:
             self.curve.append(point)
@@ -141,7 +143,7 @@ class Session:
 
     def result(self) -> dict[str, Any]:
         """The final grade, the whole curve, and the episodes that were logged."""
-        require_finite(self.agent.memory, self.agent.index.size)
+        refuse_nan(self.agent.memory, self.agent.index.size)
         course, metrics = self.course, self.grader.grade(self.settings.grade_episodes)
         last = {name: metrics[name] for name in self.grader.glance_names(metrics)}
         if self.curve and self.curve[-1]["steps"] == course.steps:
@@ -176,7 +178,7 @@ class Session:
 
     def snapshot(self) -> Tree:
         """All that is needed to go on exactly from here. Hold `lock`, or be the one who advances."""
-        require_finite(self.agent.memory, self.agent.index.size)
+        refuse_nan(self.agent.memory, self.agent.index.size)
         course = copy.copy(self.course)
         course.trail = course.trail[: course.trail_length]
         parts = self._parts() | {"course": course, "state": course.stored_state()}

@@ -25,7 +25,7 @@ compile: true # false runs the same loop as plain Python, for a debugger
 grade_episodes: ??? # how many episodes a sampled grade plays
 grade_on: {} # settings of the game that differ in grading, as in grade_on.track=oval
 rival: minimax # whom the agent also plays 20 times in a two-player game too large to solve
-evaluate_every: null # steps between the points of the curve; null: ten points a decade; 0: none
+evaluate_every: null # steps between the points of the curve; null: five to ten a decade; 0: none
 log_episodes: 0 # write the first N training episodes to episodes.csv
 save_every: 30 # seconds between the saves of a long run
 memory_limit: 4 # gigabytes that one seed's tables may take

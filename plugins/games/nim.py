@@ -131,7 +131,7 @@ class Nim(Game[Heaps]):
     def suggest(self) -> dict[str, Any]:
         positions = math.prod(size + 1 for size in self.heaps)
         pairs = positions * sum(min(size / 2, most) for size, most in zip(self.heaps, self.most_taken))
-        steps = min(max(50_000, 10 * pairs), 2e8 / self.move_count, 5_000_000)
+        steps = min(max(30_000, 10 * pairs), 2e8 / self.move_count, 5_000_000)
         suggested: dict[str, Any] = {"steps": int(float(f"{steps:.0e}"))}
         if positions <= 100_000:
             overtime = min(1000 * pairs + 2000 * self.max_steps**2, 4e9)

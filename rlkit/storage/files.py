@@ -7,7 +7,7 @@ import math
 import os
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -33,7 +33,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     except OSError as error:
         raise RlkitError(f"Cannot write {path}: {error.strerror}. Earlier saves are untouched.") from error
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()
 
 
@@ -80,13 +80,22 @@ def read_json(path: Path) -> dict[str, Any]:
         return _checked(json.loads(path.read_bytes()), path)
 
 
-def write_tree(path: Path, tree: Tree) -> None:
-    text = json.dumps({"format": FORMAT, "parts": tree.parts, "notes": tree.notes})
-    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+def _zip(tree: Tree, file: IO[bytes]) -> None:
+    with zipfile.ZipFile(file, "w") as archive:
+        text = json.dumps({"format": FORMAT, "parts": tree.parts, "notes": tree.notes})
         archive.writestr(zipfile.ZipInfo("agent.json"), text)
         for name, array in tree.arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.lib.format.write_array(member, array, allow_pickle=False)
+
+
+def write_tree(path: Path, tree: Tree) -> None:
+    with replacing(path) as file:
+        if sum(array.nbytes for array in tree.arrays.values()) > 1_000_000:
+            _zip(tree, file)
+        else:  # zipping seeks and flushes for each member, which is most of the cost of a small file
+            _zip(tree, buffer := io.BytesIO())
+            file.write(buffer.getbuffer())
 
 
 def read_tree(path: Path, with_arrays: bool = True) -> Tree:

@@ -119,6 +119,10 @@ class RunFolder:
                     (self.path / name).rmdir()
 
 
+def _number(value: float | None) -> str:
+    return "" if value is None else str(value + 0)  # adding 0 turns True into 1
+
+
 class Tables(ExitStack):
     """curves.csv and episodes.csv, written seed by seed. They appear once all seeds are in."""
 
@@ -133,4 +137,5 @@ class Tables(ExitStack):
             self.files[name] = self.enter_context(replacing(self.path / name)), columns
             self.files[name][0].write(csv_rows([["seed", *columns]]))
         file, columns = self.files[name]
-        file.write(csv_rows([seed, *map(row.get, columns)] for row in rows))
+        lines = (",".join([str(seed), *[_number(row.get(name)) for name in columns]]) for row in rows)
+        file.write("".join(f"{line}\n" for line in lines).encode())

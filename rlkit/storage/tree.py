@@ -13,6 +13,7 @@ from rlkit.machine.marks import Memory
 from rlkit.machine.primitives import Array
 from rlkit.parts.table import Table
 
+SMALL = 3  # numbers
 CONTAINERS: dict[str, Any] = {
     "dict": dict, "tuple": tuple, "list": list, "set": set, "frozenset": frozenset, "deque": collections.deque,
 }  # fmt: skip
@@ -44,6 +45,8 @@ class _Writer:
             if first != path:  # a change through one name must still show through the other
                 return {"same": first}
         if isinstance(value, np.ndarray) and value.dtype != object:
+            if value.size <= SMALL and value.dtype.kind in "biuf":  # a file of its own would cost more
+                return {"array": value.ravel().tolist(), "type": value.dtype.name, "shape": list(value.shape)}
             self.arrays[path] = value
             return {"array": path}
         if isinstance(value, Memory):
@@ -101,7 +104,9 @@ class _Reader:
         return self.classes[base, name, size][-1]
 
     def _array(self, stored: Any, like: Any, path: str) -> Array:
-        array = self.arrays[stored["array"]]
+        content = stored["array"]
+        is_small = isinstance(content, list)
+        array = np.array(content, stored["type"]).reshape(stored["shape"]) if is_small else self.arrays[content]
         if isinstance(like, np.ndarray) and (array.dtype, array.shape[1:]) != (like.dtype, like.shape[1:]):
             raise ValueError(f"{path} has another shape than the plugins give it")
         return array

@@ -1,6 +1,7 @@
 """One seed's training: drives the loop in slices, and grades between them."""
 
 import copy
+import functools
 import math
 import threading
 import time
@@ -26,12 +27,14 @@ SLICE_SECONDS = 0.05
 TEN_PER_DECADE = (100, 125, 160, 200, 250, 320, 400, 500, 640, 800, 1000)
 
 
+@functools.lru_cache(1024)
 def point_after(steps: int, every: int | None) -> int:
     """The next step count to grade at. It depends on neither the budget nor the clock."""
     if every:
         return (steps // every + 1) * every
     decade: int = 10 ** max(len(str(steps)) - 3, 0)
-    return next(point * decade for point in TEN_PER_DECADE if point * decade > steps)
+    points = TEN_PER_DECADE[:: 2 if steps < 10_000 else 1]  # so early, a point takes longer than the training
+    return next(point * decade for point in points if point * decade > steps)
 
 
 def untrained(learner: Any, seed: int) -> Agent:
@@ -63,7 +66,7 @@ class Session:
         self.graded_episodes, self.graded_score = 0, 0.0
         self.lock = threading.Lock()  # held while what is saved changes
         self.intact = True  # False once the loop has been left by an exception
-        self._slice = 16
+        self._slice = 100 if setup.is_compiled and not plugins.opponent else 10
 
     def prepare(self) -> None:
         """Compile, or load from the cache."""

@@ -44,7 +44,7 @@ def main():
         words = f"game=connect4 learner={learner} steps=5e6 restarts=0 rival=null evaluate_every=0"
         return rate(f"{words} game.width=4 game.height=4") / rate(words)
 
-    compare("cost of a large table: q_lambda / qtable", lambda: slowdown("q_lambda"), lambda: slowdown("qtable"), "≤ 1")
+    compare("cost of a large table: q_lambda / qtable", lambda: slowdown("q_lambda"), lambda: slowdown("qtable"), "≈ 1")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,9 @@
 """rlkit from Python."""
 
 import os
-from pathlib import Path
 from typing import Any
 
-from rlkit.config.compose import Composer, standard_composer
+from rlkit.config.compose import composer_for
 from rlkit.config.dotted import nested
 from rlkit.config.overrides import read_word, single_value
 from rlkit.config.registry import KINDS
@@ -24,7 +23,7 @@ def _pairs(overrides: tuple[str, ...], settings: dict[str, Any]) -> list[tuple[s
 
 
 def _setup(overrides: tuple[str, ...], settings: dict[str, Any], config_dir: Folder | None = None) -> Setup:
-    composer = Composer(Path(config_dir)) if config_dir else standard_composer()
+    composer = composer_for(user_path(config_dir) if config_dir else None)
     return settle(composer.said(_pairs(overrides, settings)))
 
 

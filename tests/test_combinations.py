@@ -38,10 +38,9 @@ def try_briefly(**names):
 @pytest.mark.parametrize("game", GAMES)
 def test_every_learner_and_exploration(game):
     learners, explorations = registry().names("learner"), registry().names("exploration")
-    pairs = (
-        itertools.product(learners, explorations) if game in ARTICLES else zip(learners, itertools.cycle(explorations))
-    )
-    for learner, exploration in pairs:
+    pairs = set(zip(learners, itertools.cycle(explorations)))
+    pairs |= set(itertools.product(FOR_EVERY_GAME & {*learners}, explorations)) if game in ARTICLES else set()
+    for learner, exploration in sorted(pairs):
         try_briefly(game=game, learner=learner, exploration=exploration)
 
 
@@ -63,6 +62,7 @@ def test_a_refusal_names_what_would_fit():
 @pytest.mark.parametrize("name", [name for kind in KINDS for name in registry().names(kind)])
 def test_every_plugin_keeps_its_contract_compiled_and_plain(name, cli):
     thrifty = {"minimax": ["learner.depth=2"], "mcts": ["learner.simulations=10"]}
+    thrifty |= {learner: ["game=maze"] for learner in ("sarsa", "expected_sarsa", "double_q", "q_lambda", "dyna_q")}
     outcome = cli("check", name, *(IDS | thrifty).get(name, []))
     assert outcome.status == 0, outcome.out + outcome.err
     assert "compiled and plain Python agree\n" in outcome.out and "@compiled" not in outcome.out

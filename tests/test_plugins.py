@@ -36,7 +36,8 @@ def scaffold(cli, kind, name):
 def test_a_new_package_works_as_it_is(cli, process, kind):
     source, env = scaffold(cli, kind, "mine")
     assert "rlkit-mine" in process("list", kind, env=env).out and "mine" in process("--help", env=env).out
-    outcome = process("-m", "hydra/launcher=joblib", f"{kind}=mine", "gamma=0.5,0.9", "steps=300", "out=sweep", env=env)
+    launcher = ["hydra/launcher=joblib"] * (kind == "learner")
+    outcome = process("-m", *launcher, f"{kind}=mine", "gamma=0.5,0.9", "steps=300", "out=sweep", env=env)
     assert outcome.status == 0 and "optimal_moves" in outcome.out, outcome.err
     source.write_text(source.read_text().replace("# @rlkit.compiled", "@rlkit.compiled"))
     tested = subprocess.run(

@@ -14,10 +14,10 @@ import pytest
 
 import rlkit
 from rlkit.views import extra
-from rlkit.views.curves import Curve, by_episode, by_steps, episodes_by_steps, readable_range
-from rlkit.views.progress import levels_of, random_grade
-from rlkit.views.run_report import run_page
-from rlkit.views.survey import survey
+from rlkit.views.report.curves import Curve, by_episode, by_steps, episodes_by_steps, readable_range
+from rlkit.views.report.progress import levels_of, random_grade
+from rlkit.views.report.run_report import run_page
+from rlkit.views.report.survey import survey
 
 ODD = "<b>&[red]$^$</script>"
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)

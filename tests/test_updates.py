@@ -75,9 +75,9 @@ def test_expected_sarsa_averages_over_the_exploration():
 
 def test_double_q_picks_with_one_table_and_values_with_the_other():
     learner, q = fresh("double_q", "learner.alpha=1")
-    q.both.cells[2, 0::2], q.both.cells[2, 1::2] = [9, 2, 0], [4, 8, 0]
+    q.both.cells[2, :3], q.both.cells[2, 3:] = [9, 2, 0], [4, 8, 0]
     learner.learn(q, step(1, 0, 0.0, after=2))
-    assert (*q.both.cells[1, :2], q.cells[1, 0]) in [(0.5 * 4, 0, 1), (0, 0.5 * 2, 0.5)]
+    assert (*q.both.cells[1, ::3], q.cells[1, 0]) in [(0.5 * 4, 0, 1), (0, 0.5 * 2, 0.5)]
 
 
 def test_q_lambda_passes_errors_back_but_not_into_the_next_episode():

@@ -13,12 +13,12 @@ import rlkit
 from rlkit import Cell, Grid
 from rlkit.runs.commands import reproducing
 from rlkit.views.appraisal import Appraisal, Option, amount, weights_of
-from rlkit.views.characters import characters
 from rlkit.views.episode import Frame, frames
 from rlkit.views.lesson import Lesson
-from rlkit.views.panel import panel
+from rlkit.views.pictures.characters import characters
+from rlkit.views.pictures.panel import panel
+from rlkit.views.pictures.window import window
 from rlkit.views.retraining import agent_after, early_point
-from rlkit.views.window import window
 
 ODD = "<b>&[red]"
 

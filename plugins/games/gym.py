@@ -182,18 +182,21 @@ class Live(Gym):
 
     @cached_property
     def calls(self) -> tuple[Callable[[int], None], Callable[[int], None]]:
-        environment, numbers, rest = self.make(), self.mailbox[:-3], self.mailbox[-3:].data
+        environment, numbers, ended = self.make(), self.mailbox[:-3], self.mailbox[-2:]
+        score = self.mailbox[-3:].data
         weakref.finalize(self, environment.close)
         actions, space = actions_of(environment.action_space), environment.observation_space
         is_flat = space.shape is not None and len(space.shape) < 2
 
         def reset(seed: int) -> None:
-            numbers[:] = flattened(environment.reset(seed=seed)[0], space)
+            numbers[:], ended[:] = flattened(environment.reset(seed=seed)[0], space), 0
 
         def step(move: int) -> None:
             observation, reward, terminated, truncated, _ = environment.step(actions[move])
             numbers[:] = observation if is_flat else flattened(observation, space)
-            rest[0], rest[1], rest[2] = float(reward), float(terminated), float(truncated)  # type: ignore[call-overload]
+            score[0] = reward
+            if terminated or truncated:
+                ended[:] = terminated, truncated
 
         return reset, step
 

@@ -3,7 +3,7 @@ from rlkit_plugins.learners.qtable import QTable, Values
 
 
 class Pair(Values):
-    """`both` holds the two tables in alternate columns. The agent plays by their mean, in the usual cells."""
+    """`both` holds the two tables side by side. The agent plays by their mean, in the usual cells."""
 
     def __init__(self, learner: QTable) -> None:
         super().__init__(learner)
@@ -22,16 +22,14 @@ class DoubleQ(QTable):
 
     @formula("target = r + γ × Q₂(s′, argmax Q₁) = {step.reward:g} + {step.discount:g} × {judged:g} = {target:g}")
     def learn(self, q: Pair, step: Step) -> None:  # type: ignore[override]
-        learning = step.rng.bits(1)
+        moves = self.game.move_count
+        learning = moves * step.rng.bits(1)  # where that table's columns begin
         after, judged = step.after, 0.0
         if not step.over:
             values = q._values[: len(after.columns)]
-            for place in range(len(values)):
-                values[place] = q.both.value(after.rows, 2 * after.columns[place] + learning)
-            judged = q.both.value(after.rows, 2 * after.columns[pick_highest(values, step.rng)] + 1 - learning)
+            q.both.read(after, values, learning)
+            judged = q.both.value(after.rows, moves - learning + after.columns[pick_highest(values, step.rng)])
         target = step.reward + step.discount * judged
-        self.update(q.both, step.before.rows, 2 * step.column + learning, target, step.progress)
+        self.update(q.both, step.before.rows, learning + step.column, target, step.progress)
         for row in step.before.rows:
-            q.cells[row, step.column] = (
-                q.both.cells[row, 2 * step.column] + q.both.cells[row, 2 * step.column + 1]
-            ) / 2
+            q.cells[row, step.column] = (q.both.cells[row, step.column] + q.both.cells[row, moves + step.column]) / 2

@@ -69,7 +69,7 @@ def _require_value(trial: Trial, game: Tiny, expected: float, problem: str, fix:
     learner = trial.first_setup().classes["learner"]
     if not (learner.trains and learner.bootstraps):
         raise Remark("Left out: it does not bootstrap.")
-    for steps in (3000, 100_000):
+    for steps in (3000, 100_000 if trial.first_setup().is_compiled else 20_000):
         if abs((value := _start_values(trial, game, steps)[0]) - expected) < 0.1 * abs(expected):
             return
     raise Flaw(

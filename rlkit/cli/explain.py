@@ -10,7 +10,7 @@ from rlkit.errors import BadInput
 from rlkit.runs.commands import reproducing
 from rlkit.runs.run import Run
 from rlkit.views.lesson import Lesson
-from rlkit.views.panel import panel
+from rlkit.views.pictures.panel import panel
 from rlkit.views.retraining import altered
 
 UNATTENDED = 10  # steps to show when nobody is there to press Enter

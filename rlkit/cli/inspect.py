@@ -9,7 +9,7 @@ from rlkit.cli.screen import console
 from rlkit.parts.random import Random
 from rlkit.views.appraisal import TRUTH, Weights, amount, appraise_state, weights_of
 from rlkit.views.episode import Frame
-from rlkit.views.panel import SPARE_LINES, panel
+from rlkit.views.pictures.panel import SPARE_LINES, panel
 
 
 def _show_weights(weights: Weights, out: Console) -> None:

@@ -10,7 +10,7 @@ from rlkit.cli.screen import console
 from rlkit.errors import BadInput
 from rlkit.views.appraisal import Appraisal, appraise_state
 from rlkit.views.episode import Episode, Frame, examined
-from rlkit.views.panel import panel
+from rlkit.views.pictures.panel import panel
 
 MOST_NAMED = 16
 

@@ -12,8 +12,8 @@ def run(argv: list[str]) -> None:
     parser = Parser("report").with_folder()
     options = parser.parse_args(argv)
     require_report_extra("A report")
-    from rlkit.views.run_report import run_page
-    from rlkit.views.sweep_report import sweep_page
+    from rlkit.views.report.run_report import run_page
+    from rlkit.views.report.sweep_report import sweep_page
 
     if is_sweep(options.folder):
         if options.words:

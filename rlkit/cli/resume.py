@@ -2,7 +2,7 @@
 
 from rlkit.cli import single, sweep
 from rlkit.cli.arguments import Parser, given
-from rlkit.config.compose import Composer
+from rlkit.config.compose import standard_composer
 from rlkit.runs import finish
 from rlkit.storage.folder import locked
 from rlkit.sweeps.jobs import Worker
@@ -21,7 +21,7 @@ def run(argv: list[str]) -> None:
     if not is_sweep(path):
         single.watched(lambda watcher: finish.resume(path, changes, watcher))
         return
-    composer = Composer()
+    composer = standard_composer()
     master, _ = composer.composed([], for_hydra)
     with locked(path):
         if changes:

@@ -5,7 +5,7 @@ from hydra.types import RunMode
 
 from rlkit.cli import single
 from rlkit.cli.arguments import Parser
-from rlkit.config.compose import Composer
+from rlkit.config.compose import composer_for
 from rlkit.config.overrides import read_word, single_value
 from rlkit.config.settle import settle
 from rlkit.config.text_files import user_path
@@ -22,7 +22,7 @@ def run(argv: list[str]) -> None:
     parser.add_argument("-c", "--cfg", action="store_true")
     parser.add_argument("-sc", "--shell-completion", action="store_true")
     options = parser.parse_intermixed_args(argv)
-    composer = Composer(options.config_dir)
+    composer = composer_for(options.config_dir)
     if options.shell_completion:
         from rlkit.cli.completion import complete
 

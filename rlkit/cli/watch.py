@@ -13,7 +13,7 @@ from rlkit.cli.screen import console
 from rlkit.config.text_files import user_path
 from rlkit.views.episode import STORED_STEPS, Frame, examined, frames, pace, usual_episodes
 from rlkit.views.extra import require_report_extra
-from rlkit.views.panel import panel
+from rlkit.views.pictures.panel import panel
 from rlkit.views.verdict import verdict
 
 MOST_STEPS = 10_000  # of an episode
@@ -57,7 +57,7 @@ def run(argv: list[str]) -> None:
         steps = options.steps or (STORED_STEPS if options.gif else MOST_STEPS)
         shown = frames(agent, options.seed, options.episodes or usual_episodes(agent), steps)
         if options.gif:
-            from rlkit.views.gif import write_gif
+            from rlkit.views.pictures.gif import write_gif
 
             reel = list(shown)
             write_gif(options.gif, reel, options.speed or pace(reel[0].picture, players))

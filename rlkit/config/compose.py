@@ -115,3 +115,8 @@ def _explained(error: Exception) -> BadInput:
 @functools.cache
 def standard_composer() -> Composer:
     return Composer()
+
+
+def composer_for(config_dir: Path | None) -> Composer:
+    """A user's folder is read anew each time, since it is being edited."""
+    return Composer(config_dir) if config_dir else standard_composer()

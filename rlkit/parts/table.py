@@ -44,11 +44,11 @@ class Table(Memory):
             best = value if value > best else best
         return best
 
-    def read(self, view: Any, out: Array) -> None:
-        """Write the value of each of a view's legal moves into `out`."""
-        first = self.cells[view.rows[0]]
+    def read(self, view: Any, out: Array, offset: int = 0) -> None:
+        """Write the value of each of a view's legal moves into `out`. Their columns may lie `offset` further on."""
+        first = self.cells[view.rows[0], offset:]
         for place in range(len(view.columns)):
-            out[place] = self._with_others(first[view.columns[place]], view.rows, view.columns[place])
+            out[place] = self._with_others(first[view.columns[place]], view.rows, offset + view.columns[place])
 
     def add(self, rows: Any, column: int, change: float) -> None:
         """Change `value` by this much."""

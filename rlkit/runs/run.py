@@ -126,7 +126,7 @@ class Run:
 
     def _repr_html_(self) -> str | None:
         """The verdict and the learning curve, for notebooks. Views build on runs, hence the late import."""
-        from rlkit.views.notebook import notebook_html
+        from rlkit.views.report.notebook import notebook_html
 
         return notebook_html(self)
 

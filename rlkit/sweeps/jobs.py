@@ -9,7 +9,7 @@ from typing import Any
 
 from hydra.core.hydra_config import HydraConfig
 
-from rlkit.config.compose import Composer
+from rlkit.config.compose import composer_for
 from rlkit.config.overrides import read_word, single_value
 from rlkit.config.settle import settle
 from rlkit.errors import RlkitError
@@ -61,4 +61,4 @@ class Worker:
         """Hydra's task function for a job that an optimising sweeper has thought of."""
         hydra = HydraConfig.get()
         pairs = [(word.key, single_value(word)) for word in map(read_word, hydra.overrides.task)]
-        return self.do(hydra.job.num, Job({}, settle(Composer(self.config_dir).said(pairs)).config))
+        return self.do(hydra.job.num, Job({}, settle(composer_for(self.config_dir).said(pairs)).config))

@@ -50,8 +50,10 @@ def amount(value: float, decimals: int = 3) -> str:
     """Large numbers give up decimals, so that all are about as wide."""
     if not abs(value) < 1e6:
         return f"{value:.1g}"
+    if value and not round(value, decimals):  # a slim loss must not read as a draw
+        return f"{value:.0e}".replace("e-0", "e-")
     decimals = max(0, decimals + 1 - len(str(int(abs(value)))))
-    return f"{round(value, decimals) + 0.0:.{decimals}f}"
+    return f"{value + 0.0:.{decimals}f}"
 
 
 def is_unseen(agent: Agent, view: View) -> bool:

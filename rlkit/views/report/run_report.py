@@ -7,11 +7,11 @@ from rlkit.runs.commands import reproducing
 from rlkit.runs.run import Run, score_name
 from rlkit.views.appraisal import TRUTH
 from rlkit.views.episode import STORED_STEPS, Frame, examined, frames, pace, usual_episodes
-from rlkit.views.learned import learned, weight_table
-from rlkit.views.pages import render
-from rlkit.views.progress import learning_chart, levels_of, progress_charts, random_grade
+from rlkit.views.report.learned import learned, weight_table
+from rlkit.views.report.pages import render
+from rlkit.views.report.progress import learning_chart, levels_of, progress_charts, random_grade
+from rlkit.views.report.svg import reel
 from rlkit.views.retraining import agent_after, early_point
-from rlkit.views.svg import reel
 from rlkit.views.verdict import verdict
 
 

@@ -13,8 +13,8 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from rlkit.views.curves import Curve
-from rlkit.views.palette import COLOURS, CURVES, MUTED
+from rlkit.views.pictures.palette import COLOURS, CURVES, MUTED
+from rlkit.views.report.curves import Curve
 
 DASHES = ((), (4, 2))
 MOST_CURVES = len(CURVES) * len(DASHES)

@@ -13,8 +13,8 @@ from rlkit.machine.marks import compiled
 from rlkit.machine.primitives import Array
 from rlkit.runs.run import Run
 from rlkit.training.session import untrained
-from rlkit.views.charts import Chart, Scales, line_chart
-from rlkit.views.curves import Columns, by_episode, by_steps, episodes_by_steps, readable_range
+from rlkit.views.report.charts import Chart, Scales, line_chart
+from rlkit.views.report.curves import Columns, by_episode, by_steps, episodes_by_steps, readable_range
 from rlkit.views.verdict import MEANINGS, is_share
 
 Levels = dict[str, dict[str, float]]  # for each metric: random, optimal or goal

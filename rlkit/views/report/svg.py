@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from rlkit.contracts.picture import Box, Disc, Line
-from rlkit.views.drawing import Drawing, Shape, drawing
 from rlkit.views.episode import Frame
-from rlkit.views.palette import COLOURS
+from rlkit.views.pictures.drawing import Drawing, Shape, drawing
+from rlkit.views.pictures.palette import COLOURS
 
 MOST_OPTIONS = 12
 

@@ -9,9 +9,9 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from rlkit.contracts.picture import Box, Disc, Line
 from rlkit.storage.files import replacing
-from rlkit.views.drawing import LETTER, Drawing, Shape, drawing
 from rlkit.views.episode import Frame
-from rlkit.views.palette import COLOURS, MUTED
+from rlkit.views.pictures.drawing import LETTER, Drawing, Shape, drawing
+from rlkit.views.pictures.palette import COLOURS, MUTED
 
 WIDTH, HEIGHT, FOOT = 480, 360, 28  # pixels
 FINE = 2  # Pillow does not smooth edges, so frames are drawn larger and then reduced

@@ -6,9 +6,9 @@ from rich.console import Console
 from rich.text import Text
 
 from rlkit.views.appraisal import Appraisal
-from rlkit.views.characters import BEST, characters
 from rlkit.views.episode import Frame
-from rlkit.views.palette import COLOURS
+from rlkit.views.pictures.characters import BEST, characters
+from rlkit.views.pictures.palette import COLOURS
 
 BAR = 6
 GAP = 2

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from rlkit.contracts.picture import Box, Disc, Grid, Line, Scene
 from rlkit.views.episode import Frame
-from rlkit.views.palette import COLOURS, of_text
-from rlkit.views.window import size_of, window
+from rlkit.views.pictures.palette import COLOURS, of_text
+from rlkit.views.pictures.window import size_of, window
 
 MOST_ROWS, MOST_COLUMNS = 16, 24
 LETTER = 0.61  # the width of a monospaced letter, over its size

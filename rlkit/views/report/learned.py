@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 from rlkit.contracts.picture import Line, Scene
 from rlkit.play.agent import Agent
 from rlkit.views.appraisal import amount, weights_of
-from rlkit.views.charts import Chart
-from rlkit.views.drawing import drawing
 from rlkit.views.episode import Frame
-from rlkit.views.heat import Heat, patches
-from rlkit.views.survey import survey
-from rlkit.views.svg import Still, as_picture, still
-from rlkit.views.value_map import policy_map, value_map
+from rlkit.views.pictures.drawing import drawing
+from rlkit.views.report.charts import Chart
+from rlkit.views.report.heat import Heat, patches
+from rlkit.views.report.survey import survey
+from rlkit.views.report.svg import Still, as_picture, still
+from rlkit.views.report.value_map import policy_map, value_map
 
 MOST_STILLS = 6
 LEGEND = "Beneath each move is its value; the best are green."

@@ -10,8 +10,8 @@ from rich.text import Text
 from rlkit.contracts.picture import Box, Cell, Colour, Disc, Grid, Line, Picture, Scene
 from rlkit.machine.primitives import Array
 from rlkit.views.appraisal import Appraisal
-from rlkit.views.palette import COLOURS, MUTED, of_text
-from rlkit.views.window import size_of, window
+from rlkit.views.pictures.palette import COLOURS, MUTED, of_text
+from rlkit.views.pictures.window import size_of, window
 
 SIGNS: dict[Colour, str] = {
     "paper": " ", "faint": "·", "ink": "#", "blue": "@", "orange": "o", "green": "G", "red": "R", "brown": "B",

@@ -9,12 +9,12 @@ from matplotlib.axes import Axes
 
 from rlkit.contracts.picture import Grid, Scene
 from rlkit.machine.primitives import Array
-from rlkit.views.charts import Chart, as_svg, styled
-from rlkit.views.drawing import Drawing, Label
-from rlkit.views.palette import COLOURS, of_text
-from rlkit.views.survey import Place, Survey
-from rlkit.views.svg import Still, as_picture
-from rlkit.views.window import size_of
+from rlkit.views.pictures.drawing import Drawing, Label
+from rlkit.views.pictures.palette import COLOURS, of_text
+from rlkit.views.pictures.window import size_of
+from rlkit.views.report.charts import Chart, as_svg, styled
+from rlkit.views.report.survey import Place, Survey
+from rlkit.views.report.svg import Still, as_picture
 
 MOST_LABELLED = 30  # cells across
 

@@ -6,13 +6,13 @@ from typing import Any
 import jinja2
 
 from rlkit.version import __version__
-from rlkit.views.palette import COLOURS, MUTED
+from rlkit.views.pictures.palette import COLOURS, MUTED
 
 
 @functools.cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("rlkit.views"),
+        loader=jinja2.PackageLoader("rlkit.views.report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib import colormaps, colors
 
 from rlkit.machine.primitives import Array
-from rlkit.views.palette import COLOURS
+from rlkit.views.pictures.palette import COLOURS
 
 
 class Patch(NamedTuple):

@@ -14,12 +14,12 @@ from rlkit.runs.commands import reproducing
 from rlkit.runs.run import Run
 from rlkit.storage.files import read_columns
 from rlkit.sweeps.summary import Row, Summary
-from rlkit.views.charts import MOST_CURVES, Chart
-from rlkit.views.curves import Columns
-from rlkit.views.heat import Heat, patches
-from rlkit.views.pages import render
-from rlkit.views.progress import Levels, levels_of, progress_charts, random_grade
 from rlkit.views.ranking import legend, ranking, settings_of
+from rlkit.views.report.charts import MOST_CURVES, Chart
+from rlkit.views.report.curves import Columns
+from rlkit.views.report.heat import Heat, patches
+from rlkit.views.report.pages import render
+from rlkit.views.report.progress import Levels, levels_of, progress_charts, random_grade
 from rlkit.views.verdict import figure
 
 

@@ -8,6 +8,6 @@ def notebook_html(run: Run) -> str | None:
     """None makes the notebook fall back on plain text."""
     if not has_report_extra():
         return None
-    from rlkit.views.run_report import run_card
+    from rlkit.views.report.run_report import run_card
 
     return run_card(run)

@@ -1,0 +1,1 @@
+"""A game's picture in the terminal, and as shapes for SVG and GIF."""

@@ -1,0 +1,1 @@
+"""The HTML report, and a run in a notebook."""

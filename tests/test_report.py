@@ -118,6 +118,7 @@ def test_a_sweeps_report_in_a_browser(cli, browse, tmp_path):
         "log_episodes=50",
     ]
     cli("-m", "game=cliff", *settings, f"question='{ODD}'", "out=sweep")
+    (tmp_path / "sweep/5/result.json").unlink()
     (tmp_path / "sweep/5/error.txt").write_text(ODD)
     assert cli("report", "sweep").status == 0
     page = browse((tmp_path / "sweep/report.html").read_text("utf-8"))

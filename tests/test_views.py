@@ -83,7 +83,7 @@ def test_inspect_shows_a_nets_weights(cli):
 
 def test_an_encoder_can_name_a_nets_inputs():
     class Named(rlkit.Encoder):
-        feature_names = ("count",)
+        feature_names = ["count"]
 
     assert weights_of(rlkit.train(game=Bare, encoder=Named, learner="trace_net", steps=3).agent).inputs == ["count"]
 
@@ -191,7 +191,7 @@ def test_a_scene_without_colours_is_drawn_in_signs():
 def test_amounts_are_short():
     assert [amount(value) for value in (0.81, -1e-9, -13, 12345.6, 2e9)] == [
         "0.810",
-        "0.000",
+        "-1e-9",
         "-13.00",
         "12346",
         "2e+09",

@@ -121,6 +121,8 @@ def test_own_presets_and_experiments_as_windows_saves_them(cli):
         ("own", "seeds: 2\n# Größe\n".encode("cp1252"), "own.yaml, line 2: this is not UTF-8"),
         ("own", "seeds: 2\n".encode("utf-16"), "own.yaml, line 1: this is not UTF-8"),
         ("own", b"seeds: 2\nseeds: 3\n", "line 2: 'seeds' is given twice"),
+        ("own", "seeds: 2\ngamma:\xa00.5\nsteps: 9\n".encode(), "line 2: there is a no-break space"),
+        ("own", b"game:\nseeds: 2\n", "`game:` has no value"),
         ("own", b"gama: 0.5\n", "Did you mean gamma?"),
         ("own", b"game: nmi\n", "Did you mean nim?"),
         ("own", b"gamma=0.5\n", "expected settings"),

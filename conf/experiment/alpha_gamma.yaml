@@ -1,9 +1,9 @@
-question: Which learning rate and discount learn Breakout from the full state best?
+question: Which learning rate and discount learn Breakout best, from the x-difference alone?
 show: [hit_rate]
 seeds: 20
 steps: 200000
 game: breakout
-encoder: exact
+encoder: x_difference
 exploration.epsilon: 0.05
 hydra.sweeper.params:
   learner.alpha: 0.1,0.25,0.75,1.0

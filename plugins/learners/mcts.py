@@ -85,7 +85,7 @@ class MonteCarloTreeSearch(Learner[Tree]):
             after, score, over = self.game.step(state, move, tree._rng)
             total += weight * score
             if over:
-                return total
+                return float(total)
             state, weight = after, weight * self._factor(state, after)
         return float(total + weight * self.game.estimate(state))
 

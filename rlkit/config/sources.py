@@ -51,6 +51,8 @@ def _as_overrides(experiment: dict[str, Any]) -> dict[str, Any]:
     """An experiment may be written like a command line: `learner: sarsa` and `learner.alpha: 0.5`."""
     content = nested(experiment.items())
     for group in SECTIONS:
+        if content.get(group, "") is None:
+            raise ValueError(f"`{group}:` has no value. Give it a name, or delete the line.")
         section = {"name": content.pop(group)} if isinstance(content.get(group), str) else content.get(group)
         if isinstance(section, dict) and "name" in section:
             if "," in str(section["name"]):

@@ -8,6 +8,8 @@ import yaml
 
 from rlkit.errors import BadInput
 
+INVISIBLE = {"\t": "there is a tab; indent YAML with spaces", "\xa0": "there is a no-break space; type a plain one"}
+
 
 def user_path(text: str | os.PathLike[str]) -> Path:
     """`~` is the home folder, since no shell expands it behind an = sign."""
@@ -47,8 +49,11 @@ def read_yaml(path: Path) -> dict[str, Any]:
         content = yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else 0
-        tabbed = "\t" in "".join(text.split("\n")[line : line + 1])
-        problem = "there is a tab; indent YAML with spaces" if tabbed else error.problem
+        marks = [mark.line for mark in (error.context_mark, error.problem_mark) if mark]
+        unseen = [
+            (at, sign) for at in marks[::-1] for sign in INVISIBLE if sign in "".join(text.split("\n")[at : at + 1])
+        ]
+        line, problem = (unseen[0][0], INVISIBLE[unseen[0][1]]) if unseen else (line, error.problem)
         advice = " Check the indentation; text of several lines begins with `|`." * ("expected" in str(problem))
         raise BadInput(f"{path}, line {line + 1}: {problem}.{advice}") from None
     except yaml.YAMLError as error:

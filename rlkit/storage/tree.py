@@ -71,6 +71,7 @@ def flatten(parts: dict[str, Any], rows: int, notes: dict[str, Any]) -> Tree:
 
 
 def _descendants(cls: type) -> Iterator[type]:
+    subclass: type
     for subclass in cls.__subclasses__():
         yield subclass
         yield from _descendants(subclass)

@@ -41,7 +41,7 @@ def figure(metric: str, value: float) -> str:
 
 
 def with_interval(metric: str, value: Estimate) -> str:
-    if value.low is None or value.high is None or value.low == value.high:
+    if value.low is None or value.high is None or figure(metric, value.low) == figure(metric, value.high):
         return figure(metric, value.mean)
     return f"{figure(metric, value.mean)} ({figure(metric, value.low)} to {figure(metric, value.high)})"
 

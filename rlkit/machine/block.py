@@ -7,6 +7,7 @@ around, and its arrays need no reference counting: the `Block` keeps them alive.
 import functools
 import inspect
 import typing
+import weakref
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -112,6 +113,6 @@ class Block:
             members.append((name, layout))
             if isinstance(record, Memory) and layout.kind == "number":
                 self.numbers.append((record, name, place, type(np.zeros((), layout.detail).item())))
-            elif isinstance(record, Memory) and layout.kind == "array":
-                self.arrays.append((record, name, value))
+            elif isinstance(record, Memory) and layout.kind == "array" and self.keep_alive[-1] is value:
+                self.arrays.append((record, name, weakref.ref(self.keep_alive.pop())))  # a grown table frees the old
         return Layout("record", len(self.words) - start, cls, tuple(members))

@@ -59,7 +59,7 @@ class Call(Generic[Result]):
         if self.entry is None:
             return self.function(*self.arguments)
         for memory, name, array in self.block.arrays:
-            if getattr(memory, name) is not array:
+            if getattr(memory, name) is not array():
                 self._lay_out()
                 break
         views = self.views

@@ -159,6 +159,15 @@ def test_a_subclass_inherits_defaults_but_not_the_compiled_mark():
     assert table_of(mine).tolist() == table_of(theirs).tolist()
 
 
+def test_a_plain_subclass_of_a_game_drops_the_suggested_restarts():
+    class Mine(type(rlkit.make("game", game="nim"))):
+        pass
+
+    assert rlkit.train(game=Mine(heaps=[1, 2]), steps=200).metrics["optimal_moves"] == 1
+    with pytest.raises(rlkit.Misfit, match="restarts needs a compiled game"):
+        rlkit.train(game=Mine, restarts=0.5)
+
+
 def test_a_compiled_class_in_a_notebook_follows_its_cells():
     cells = {"__name__": "__main__", "rlkit": rlkit}
     exec(

@@ -105,6 +105,8 @@ class Settler:
 
         if not self.classes["learner"].trains and not self.rest.keys() & {"steps", "episodes"}:
             self.rest["steps"] = 0
+        if not game.is_storable:  # a suggestion must not make the run impossible
+            self.rest.setdefault("restarts", 0)
         settings = self.values(Settings, "", self.rest, main_config())
         if settings["steps"] is None and settings["episodes"] is None:
             raise BadInput("steps and episodes are both null, so training would never end. Give one of them.")
@@ -140,7 +142,7 @@ def require_fit(setup: Setup) -> None:
     name, opponent = config["game"]["name"], config["opponent"]["name"]
     if opponent != "self" and game.players != 2:
         raise Misfit(f"opponent={opponent} needs a game for two players, and {name} has one.")
-    if setup.settings.restarts and not (game.copyable and "__compiled__" in vars(type(game))):
+    if setup.settings.restarts and not game.is_storable:
         raise Misfit(f"restarts needs a compiled game whose states can be stored, and {name} is none. Use restarts=0.")
     for kind in SECTIONS[1:]:
         plugin = setup.unbound(kind)

@@ -151,6 +151,11 @@ class Game(Plugin, Generic[State]):
     def is_fast(self) -> bool:
         return is_compiled(self) and not self.calls_python
 
+    @property
+    def is_storable(self) -> bool:
+        """Whether a state can be saved as numbers, and played on from later."""
+        return is_compiled(self) and self.copyable
+
     def shelf(self, places: int) -> Array:
         """Room for states: see `put` and `take`."""
         if is_compiled(self):

@@ -105,7 +105,7 @@ def combinations(words: list[Word], composer: Composer) -> Iterator[list[tuple[s
 
 
 def label(value: Any) -> str:
-    return value if isinstance(value, str) else typed(value)
+    return value if isinstance(value, str) else typed(value).removesuffix(".0")  # 2e7 is a float
 
 
 def plan(words: list[Word], composer: Composer) -> tuple[Plan, Setup]:

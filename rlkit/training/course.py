@@ -7,7 +7,7 @@ import numpy as np
 from rlkit.config.settings import Settings
 from rlkit.contracts.game import Game
 from rlkit.contracts.learner import View
-from rlkit.machine.marks import Memory, is_compiled
+from rlkit.machine.marks import Memory
 from rlkit.machine.primitives import Array, put, take
 from rlkit.parts.random import Random
 from rlkit.parts.table import Table
@@ -38,7 +38,7 @@ class Course(Memory):
         self.seen_count = 0
 
         # A state that cannot be saved is reached again from the episode's random numbers and moves.
-        self._replayed = not (game.copyable and is_compiled(game))
+        self._replayed = not game.is_storable
         self.trail: Array = np.zeros((0, 1 + game.move_count * game.steered))
         self.trail_length = self.trail_seed = 0
 

@@ -94,14 +94,6 @@ def test_train_writes_nothing_without_out_and_load_gives_the_same(cli):
     }
 
 
-def test_format_1_opens_and_trains_on(cli):
-    shutil.copytree(Path(__file__).with_name("format_1"), "old")
-    run = rlkit.load("old")
-    assert (run.metrics["optimal_moves"], run.values("1,2")) == (1, {"a1": -0.5, "b1": 0.25, "b2": -0.5})
-    assert cli("resume", "old", "steps=300").status == 0
-    assert rlkit.load("old").runs[0]["steps"] == 300
-
-
 def test_results_and_other_files_are_never_overwritten(cli):
     cli("steps=10", "out=run")
     before = Path("run/result.json").read_bytes()

@@ -23,12 +23,13 @@ out: null # the folder for the results; null: a new one under outputs/
 workers: null # how many seeds train at once; null: one for each core
 compile: true # false runs the same loop as plain Python, for a debugger
 grade_episodes: ??? # how many episodes a sampled grade plays
+grade_steps: null # it stops sooner after this many moves, once it has 30 episodes; null: it does not
 grade_on: {} # settings of the game that differ in grading, as in grade_on.track=oval
-rival: minimax # whom the agent also plays 20 times in a two-player game too large to solve
+rival: minimax # whom the agent also plays in a two-player game too large to solve
 evaluate_every: null # steps between the points of the curve; null: five to ten a decade; 0: none
 log_episodes: 0 # write the first N training episodes to episodes.csv
 save_every: 30 # seconds between the saves of a long run
-memory_limit: 4 # gigabytes that one seed's tables may take
+memory_limit: null # gigabytes that the whole process may take; null: what the machine has free
 question: null # printed above a sweep's table
 show: [] # the metrics in a sweep's table, which is ranked by the first; []: the game's own
 
@@ -39,7 +40,8 @@ suggest:
   encoder: exact
   reward: outcome
   opponent: self
-  grade_episodes: 1000
+  grade_episodes: 40000
+  grade_steps: 60000
   steps: 200000
   players=1:
     gamma: 0.99

@@ -14,8 +14,8 @@ from rlkit.contracts.picture import Box, Cell, Colour, Disc, Grid, Line, Picture
 from rlkit.contracts.plugin import Plugin, formula, setting
 from rlkit.contracts.reward import Reward
 from rlkit.errors import BadInput, Diverged, Misfit, RlkitError, did_you_mean
-from rlkit.grading.model import Model, model_of
-from rlkit.grading.truth import solution_of
+from rlkit.grading.model import Model
+from rlkit.grading.truth import model_of, solution_of
 from rlkit.machine.calls import kernel, vectorised
 from rlkit.machine.marks import Memory, compiled
 from rlkit.machine.primitives import Array, as_floats, call_python, put, take

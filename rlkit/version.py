@@ -1,1 +1,2 @@
-__version__ = "0.1.0"
+PACKAGE = "rlkit-lab"
+__version__ = "0.2.0"

@@ -50,7 +50,7 @@ def test_breakouts_baselines():
 
 def test_the_lessons_table():
     def cell(words):
-        return train(f"experiment=breakout_table seeds=10 {words}")
+        return train(f"experiment=breakout_table seeds=10 learner=qtable reward=outcome {words}")
 
     assert goal_steps(cell("learner=oneshot encoder=x_difference")) < 1500
     assert median(cell("learner=oneshot encoder=exact"), "hit_rate") == pytest.approx(0.47, abs=0.05)

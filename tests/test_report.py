@@ -14,6 +14,7 @@ import pytest
 
 import rlkit
 from rlkit.views import extra
+from rlkit.grading.intervals import Estimate
 from rlkit.views.report.curves import Curve, by_episode, by_steps, episodes_by_steps, readable_range
 from rlkit.views.report.progress import levels_of, random_grade
 from rlkit.views.report.run_report import run_page
@@ -149,7 +150,7 @@ def test_the_mouses_report_has_paths_and_weights():
 
 def test_the_baselines():
     run = rlkit.train(game=Odd, steps=0)
-    assert levels_of(run, random_grade(run))["return"] == {"random": 1.5, "optimal": 3}
+    assert levels_of(run, random_grade(run))["return"] == {"random": Estimate(1.5), "optimal": Estimate(3)}
 
 
 def test_the_map_holds_the_way_along_the_cliff():
@@ -166,7 +167,8 @@ def test_seeds_that_end_at_different_steps_share_one_curve():
     curve = by_steps(columns(seed=[0, 0, 1, 1, 1], steps=[0, 150, 0, 100, 200], score=[0, 3, 0, 4, 5]), "score")
     assert curve.x.tolist() == [0, 100, 200]
     assert curve.mean.tolist() == [0, 3, 4]
-    assert (curve.low.tolist(), curve.high.tolist()) == ([0, 2, 3], [0, 4, 5])
+    reach = 12.7062  # Student's t for two seeds, times a standard error of 1
+    assert np.allclose([curve.low, curve.high], [[0, 3 - reach, 4 - reach], [0, 3 + reach, 4 + reach]])
 
 
 def test_episodes_are_averaged_over_seeds_and_blocks():
@@ -219,5 +221,5 @@ def test_a_sealed_game_has_no_replay(cli, tmp_path):
     for words, has_replay in (([], False), ([named], True)):
         assert cli("report", "run", *words).status == 0
         page = (tmp_path / "run/report.html").read_text("utf-8")
-        assert ('class="replay"' in page) == (" random</span>" in page) == has_replay
+        assert ('class="replay"' in page) == (" random: " in page) == has_replay
         assert (f"add {named} to the command" in page) != has_replay

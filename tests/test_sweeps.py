@@ -104,9 +104,7 @@ def test_an_outside_sweeper_gets_each_jobs_score(process, tmp_path):
 @pytest.mark.parametrize("name", standard_composer().options("experiment"))
 def test_every_experiment_plans_several_jobs_of_several_seeds(name):
     master, _ = standard_composer().composed([("experiment", name)])
-    planned, _ = plan(
-        with_experiment([read_word(f"experiment={name}")], master.hydra.sweeper.params), standard_composer()
-    )
+    planned, _ = plan(with_experiment([read_word(f"experiment={name}")], master), standard_composer())
     assert "?" in planned.question and len(planned.jobs) >= 2
     assert all(job.config["seeds"] >= 10 for job in planned.jobs)
 
@@ -116,13 +114,7 @@ def test_an_experiment_prints_its_question_and_takes_typed_settings(cli):
     assert outcome.out.startswith("Is it enough") and [row["seeds_run"] for row in summary("sweep")] == ["2", "2"]
 
 
-def test_intervals_cover_the_true_mean_about_95_times_in_100():
-    samples = np.random.default_rng(0).normal(3, 2, (200, 50))
-    assert 180 <= sum(low <= 3 <= high for _, low, high in map(statistics.estimate, samples)) <= 198
-
-
 def test_small_statistics():
-    assert statistics.estimate(np.array([4.0])) == (4, None, None)
     assert statistics.interquartile_mean(np.array([-99.0, 0, 1, 2, 3, 4, 5, 999])) == 2.5
     assert not statistics.are_distinguishable(np.array([9.0, 9.1]), np.array([0.0, 0.1]))  # 1 split in 3 is as extreme
     assert statistics.are_distinguishable(np.arange(10.0, 15), np.arange(5.0))

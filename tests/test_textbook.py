@@ -21,7 +21,7 @@ def test_cliff_walking():
 
 
 def test_windy_gridworld():
-    lengths = by_episode(train("experiment=windy_gridworld"), "length")
+    lengths = by_episode(train("experiment=windy_gridworld game.king_moves=false"), "length")
     assert 7000 < lengths[:170].sum() < 9000  # the book's curve reaches 170 episodes at 8,000 steps
     assert 15 < lengths[-20:].mean() < 25
 

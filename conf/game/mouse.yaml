@@ -14,10 +14,9 @@ suggest:
   encoder: eyes
   steps: 300000
   gamma: 0.95
-  grade_episodes: 30
   learner=trace_net:
     exploration: noise
   learner=minimax:
     grade_episodes: 5
   learner=mcts:
-    grade_episodes: 2
+    grade_episodes: 5

@@ -3,7 +3,6 @@ kwargs: {} # the game's parameters, as in game.kwargs.rows=4
 
 suggest:
   steps: 200000
-  grade_episodes: 200
   learner=mcts:
-    grade_episodes: 4
+    grade_episodes: 20
     learner.simulations: 30

@@ -4,9 +4,8 @@ suggest:
   encoder: rays
   steps: 1000000
   gamma: 0.95
-  grade_episodes: 20
   learner.alpha: 0.1
   exploration.epsilon: 0.3
   exploration.final_epsilon: 0.01
   learner=mcts:
-    grade_episodes: 5
+    grade_episodes: 10

@@ -43,6 +43,9 @@ class Bins(Encoder):
         for number, (low, high) in zip(game.observation, self._ranges(game)):
             if not math.isfinite(high - low):
                 return f"a range for '{number.name}' (give encoder.low=[…] and encoder.high=[…])"
+            is_uncut = number.kind == "label" or (number.kind == "whole" and high - low < self.bins)
+            if is_uncut and max(-low, high) >= 2**51:  # the bins' edges are floats
+                return f"smaller numbers for '{number.name}', below 2**51"
         return None
 
     @cached_property

@@ -150,7 +150,6 @@ class Gridworld(Game[Spot]):
         return {
             "steps": int(float(f"{min(max(200_000, 3 * work), 2e9):.0e}")),
             "gamma": 1.0 if self.step_score < 0 else 0.95,
-            "grade_episodes": 20,
             "learner.alpha": 0.5,
             "learner.final_alpha": None,
             "exploration.epsilon": 0.1,

@@ -1,4 +1,5 @@
 import contextlib
+import functools
 import math
 import weakref
 from collections.abc import Callable
@@ -8,8 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlkit import Array, BadInput, Cell, Game, Grid, Number, Picture, Random, call_python, compiled, setting
-from rlkit_plugins.games.gym_spaces import actions_of, describe, flattened, make_environment, table_is_whole_truth
+from rlkit import Array, BadInput, Cell, Game, Grid, Number, Picture, Random, call_python, combine, compiled, setting
+from rlkit_plugins.games import gym_calls
+from rlkit_plugins.games.gym_calls import LOST_BITS, REWARD, TERMINATED, TRUNCATED
+from rlkit_plugins.games.gym_spaces import describe, fits, lost_bits
 
 USUAL_LIMIT = 1000
 TILES = {"H": Cell("H", "paper", "blue"), "G": Cell("G", "paper", "green"), "S": Cell("S"), "F": Cell()}
@@ -27,7 +30,7 @@ class Gym(Game[Any]):
 
     def make(self) -> Any:
         limit = {"max_episode_steps": self.step_limit} if self.step_limit else {}
-        return make_environment(self.id, self.kwargs | limit)
+        return gym_calls.make_environment(self.id, self.kwargs | limit)
 
     def names_code(self) -> str | None:
         return "id" if ":" in self.id else None
@@ -36,7 +39,7 @@ class Gym(Game[Any]):
         if self.spaces:
             return {}
         with contextlib.closing(self.make()) as environment:
-            pinned = {"spaces": describe(environment)}
+            pinned = {"spaces": describe(environment, functools.partial(gym_calls.random_observations, environment))}
             if self.kwargs.get("map_name", "") is None and not self.kwargs.get("desc"):
                 from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 
@@ -47,7 +50,13 @@ class Gym(Game[Any]):
         if self.names_code() and not trusted:
             return Sealed(**asdict(self))
         with contextlib.closing(self.make()) as environment:
-            return (Tabled if table_is_whole_truth(environment) else Live)(**asdict(self) | self.pinned())
+            settings = asdict(self) | self.pinned()
+            if not ({"numbers", "moves"} <= settings["spaces"].keys() and fits(environment, settings["spaces"])):
+                raise BadInput(
+                    f"{self.id} has other spaces than the run was trained on. (game.spaces is filled in by rlkit.)"
+                )
+            settings["spaces"] |= {"time_limit": environment.spec.max_episode_steps}  # grade_on may bring another
+            return (Tabled if gym_calls.table_is_whole_truth(environment) else Live)(**settings)
 
     def _stored(self, name: str) -> Any:
         if not self.spaces or name not in self.spaces:
@@ -71,7 +80,9 @@ class Gym(Game[Any]):
 
     def typed_numbers(self, text: str) -> list[float]:
         with contextlib.suppress(ValueError):
-            numbers = [float(part) for part in text.strip("[]() ").replace(",", " ").split()]
+            numbers = [
+                int(part) if part.isdecimal() else float(part) for part in text.strip("[]() ").replace(",", " ").split()
+            ]
             if len(numbers) == len(self.observation) and all(map(_admits, self.observation, numbers)):
                 return numbers
         ranges = ", ".join(f"{number.low:g} to {number.high:g}" for number in self.observation[:8])
@@ -79,7 +90,7 @@ class Gym(Game[Any]):
 
 
 def _admits(number: Number, value: float) -> bool:
-    is_whole_enough = number.kind in ("real", "open") or value.is_integer()
+    is_whole_enough = number.kind in ("real", "open") or float(value).is_integer()
     return math.isfinite(value) and is_whole_enough and (number.kind == "open" or number.low <= value <= number.high)
 
 
@@ -165,6 +176,8 @@ class Tabled(Gym):
 
 class Reading(NamedTuple):
     numbers: Array
+    legal: Array
+    lost_bits: int
     truncated: bool
 
 
@@ -176,42 +189,50 @@ class Live(Gym):
     calls_python = True
 
     @cached_property
-    def mailbox(self) -> Array:
-        """The observation, then the reward, `terminated` and `truncated`."""
-        return np.zeros(len(self.observation) + 3)
+    def caller(self) -> gym_calls.Caller:
+        environment = self.make()
+        weakref.finalize(self, environment.close)
+        return gym_calls.Caller(environment, self.spaces or {}, gym_calls.draws_globally(self.make()))
 
     @cached_property
     def calls(self) -> tuple[Callable[[int], None], Callable[[int], None]]:
-        environment, numbers, ended = self.make(), self.mailbox[:-3], self.mailbox[-2:]
-        score = self.mailbox[-3:].data
-        weakref.finalize(self, environment.close)
-        actions, space = actions_of(environment.action_space), environment.observation_space
-        is_flat = space.shape is not None and len(space.shape) < 2
+        return self.caller.reset, self.caller.step
 
-        def reset(seed: int) -> None:
-            numbers[:], ended[:] = flattened(environment.reset(seed=seed)[0], space), 0
-
-        def step(move: int) -> None:
-            observation, reward, terminated, truncated, _ = environment.step(actions[move])
-            numbers[:] = observation if is_flat else flattened(observation, space)
-            score[0] = reward
-            if terminated or truncated:
-                ended[:] = terminated, truncated
-
-        return reset, step
+    @cached_property
+    def answers(self) -> tuple[Array, Array, Array]:
+        return self.caller.numbers, self.caller.legal, self.caller.signals
 
     @cached_property
     def example(self) -> Reading:
-        return Reading(self.bounds.low.copy(), False)
+        return Reading(self.bounds.low.copy(), np.ones(self.move_count, bool), 0, False)
+
+    def _reading(self) -> Reading:
+        numbers, legal, signals = self.answers
+        has_nan, has_move = not math.isfinite(signals[REWARD]), False
+        for number in numbers:
+            has_nan |= math.isnan(number) and not signals[TERMINATED]
+        for is_legal in legal:
+            has_move |= is_legal
+        if has_nan:
+            raise BadInput("The environment gave NaN in an observation, or a reward that is not finite.")
+        if not (has_move or signals[TERMINATED] or signals[TRUNCATED]):
+            raise BadInput('The environment\'s info["action_mask"] allows no action, but its episode has not ended.')
+        return Reading(numbers.copy(), legal | (not has_move), int(signals[LOST_BITS]), signals[TRUNCATED] != 0)
 
     def start(self, rng: Random) -> Reading:
         call_python(self.calls[0], rng.bits(31))
-        return Reading(self.mailbox[:-3].copy(), False)
+        return self._reading()
 
     def step(self, state: Reading, move: int, rng: Random) -> tuple[Reading, float, bool]:
         call_python(self.calls[1], move)
-        mailbox = self.mailbox
-        return Reading(mailbox[:-3].copy(), mailbox[-1] != 0), mailbox[-3], mailbox[-2] != 0
+        return self._reading(), self.answers[2][REWARD], self.answers[2][TERMINATED] != 0
+
+    def is_legal(self, state: Reading, move: int) -> bool:
+        return bool(state.legal[move])
+
+    def key(self, state: Reading) -> int:
+        key = self.bounds.key(state.numbers)
+        return combine(key, state.lost_bits) if state.lost_bits else key
 
     def cut_off(self, state: Reading) -> bool:
         return state.truncated
@@ -220,13 +241,15 @@ class Live(Gym):
         return state.numbers
 
     def suggest(self) -> dict[str, Any]:
-        suggested: dict[str, Any] = {"steps": 300_000, "grade_episodes": 50}
-        if self.bounds.is_real.any():
+        suggested: dict[str, Any] = {"steps": 300_000}
+        # A whole number without a bound is "open" too, but its usual range is whole.
+        if any(isinstance(number.high, float) and number.kind in ("real", "open") for number in self.observation):
             suggested |= {"encoder": "tiles"} if len(self.observation) <= 6 else {"learner": "qnet"}
         return suggested
 
     def parse(self, text: str) -> Reading:
-        return Reading(np.array(self.typed_numbers(text)), False)
+        numbers = self.typed_numbers(text)
+        return self.example._replace(numbers=np.array(numbers, float), lost_bits=lost_bits(numbers))
 
 
 class Sealed(Live):

@@ -1,112 +1,176 @@
-"""Makes Gymnasium environments, and describes their spaces in plain data that can be saved."""
+"""Describes a Gymnasium environment's spaces in plain data that can be saved, and reads values from them."""
 
 import itertools
 import math
-import warnings
+import zlib
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from rlkit import Array, BadInput, Misfit, Number
+from rlkit import BadInput, Misfit, Number
 
 MOST_NUMBERS = MOST_MOVES = 10_000
+MOST_TEXTS = 64
 PROBE_STEPS = 2000
+HUGE = 1e15  # many environments write the largest number for "no bound"
 
 
-def make_environment(name: str, keywords: dict[str, Any]) -> Any:
-    try:
-        import gymnasium
-    except ImportError:
-        raise BadInput('game=gym needs Gymnasium. In rlkit\'s folder: pip install ".[gym]"') from None
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", DeprecationWarning)  # an outdated version is an error as well
-            return gymnasium.make(name, **keywords)
-    except (gymnasium.error.Error, ModuleNotFoundError, TypeError, LookupError, ValueError, AssertionError) as error:
-        cause = str(error).partition("\n")[0].partition(" was raised from")[0]
-        given = f" with game.kwargs={keywords}" if keywords else ""
-        raise BadInput(f"Gymnasium cannot make game.id={name}{given}: {cause}") from error
+class Action(int):
+    """An int that also answers as the NumPy integer that Gymnasium samples, as in `action.item()`."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(np.int64(self), name)
+
+
+def _parts(space: Any) -> dict[Any, Any]:
+    """Of a Tuple or a Dict."""
+    from gymnasium import spaces
+
+    if isinstance(space, spaces.Dict):
+        return dict(space.spaces)
+    return dict(enumerate(space.spaces)) if isinstance(space, spaces.Tuple) else {}
+
+
+def _actions(space: Any) -> Iterator[Any]:
+    from gymnasium import spaces
+
+    if parts := _parts(space):
+        for chosen in itertools.product(*map(_actions, parts.values())):
+            yield dict(zip(parts, chosen)) if isinstance(space, spaces.Dict) else chosen
+        return
+    for chosen in itertools.product(*(range(low, high + 1) for low, high, _ in _numbers(space))):
+        yield (
+            Action(chosen[0])
+            if isinstance(space, spaces.Discrete)
+            else np.reshape(chosen, space.shape).astype(space.dtype)
+        )
 
 
 def actions_of(space: Any) -> list[Any]:
-    from gymnasium import spaces
+    try:
+        sizes = [high - low + 1 if kind in ("whole", "label") else math.inf for low, high, kind in _numbers(space)]
+    except Misfit:
+        sizes = [math.inf]
+    if math.prod(min(size, MOST_MOVES + 1) for size in sizes) > MOST_MOVES:
+        raise Misfit(
+            f"game=gym needs discrete actions, up to {MOST_MOVES:,}, and this environment has {_short(space)}."
+        )
+    return list(_actions(space))
 
-    if isinstance(space, spaces.Discrete) and space.n <= MOST_MOVES:
-        return list(range(space.start, space.start + space.n))
-    if isinstance(space, spaces.MultiDiscrete) and math.prod(space.nvec.ravel().tolist()) <= MOST_MOVES:
-        offsets = itertools.product(*map(range, space.nvec.ravel()))
-        return [space.start + np.reshape(offset, space.shape).astype(space.dtype) for offset in offsets]
-    raise Misfit(f"game=gym needs discrete actions, up to {MOST_MOVES:,}, and this environment has {space}.")
+
+def _short(thing: Any) -> str:
+    text = " ".join(repr(thing).split())
+    return text if len(text) < 100 else f"{text[:100]}…"
 
 
-def _numbers(space: Any) -> Iterator[tuple[float, float, str]]:
+def _numbers(space: Any) -> Iterator[tuple[Any, Any, str]]:
     from gymnasium import spaces
 
     if isinstance(space, spaces.Discrete):
-        yield int(space.start), int(space.start + space.n - 1), "label"
+        yield int(space.start), int(space.start) + int(space.n) - 1, "label"
     elif isinstance(space, spaces.MultiDiscrete):
-        yield from ((int(low), int(low + n - 1), "label") for low, n in zip(space.start.flat, space.nvec.flat))
+        yield from ((int(low), int(low) + int(n) - 1, "label") for low, n in zip(space.start.flat, space.nvec.flat))
     elif isinstance(space, spaces.MultiBinary):
         yield from [(0, 1, "whole")] * math.prod(space.shape)
     elif isinstance(space, spaces.Box):
-        kind = "real" if space.dtype.kind == "f" else "whole"
-        yield from ((float(low), float(high), kind) for low, high in zip(space.low.flat, space.high.flat))
-    elif isinstance(space, spaces.Tuple | spaces.Dict):
-        for part in space.values() if isinstance(space, spaces.Dict) else space:
+        cast, kind = (float, "real") if space.dtype.kind == "f" else (int, "whole")
+        yield from ((cast(low), cast(high), kind) for low, high in zip(space.low.flat, space.high.flat))
+    elif parts := _parts(space):
+        for part in parts.values():
             yield from _numbers(part)
+    elif _holds_text(space):
+        yield 0, 0, "text"
     else:
-        raise Misfit(f"game=gym cannot read observations from {space}.")
+        raise Misfit(f"game=gym cannot read observations from {_short(space)}. Flatten them with a wrapper.")
 
 
-def flattened(observation: Any, space: Any) -> Array:
-    if not hasattr(space, "spaces"):
-        return np.ravel(observation)
-    keys = space.spaces if isinstance(space.spaces, dict) else range(len(space))
-    return np.concatenate([flattened(observation[key], space[key]) for key in keys])
+def _holds_text(space: Any) -> bool:
+    """MiniGrid's missions have a space of their own."""
+    try:
+        return isinstance(space.sample(), str)
+    except (NotImplementedError, AttributeError):
+        return False
 
 
-def _usual_range(environment: Any, actions: list[Any]) -> tuple[Array, Array]:
-    """The least and the most of each number in random play."""
-    space, picks = environment.observation_space, np.random.default_rng(0).integers(len(actions), size=PROBE_STEPS)
-    seen = [flattened(environment.reset(seed=0)[0], space).copy()]
-    for pick in picks:
-        observation, _, terminated, truncated, _ = environment.step(actions[pick])
-        seen.append(flattened(observation, space).copy())
-        if terminated or truncated:
-            environment.reset()
-    return np.min(seen, axis=0), np.max(seen, axis=0)
+def leaves(value: Any, space: Any) -> list[Any]:
+    """The numbers and texts of an observation or an action, in the order of `_numbers`."""
+    if parts := _parts(space):
+        return [leaf for key, part in parts.items() for leaf in leaves(value[key], part)]
+    return [value] if isinstance(value, str) else np.ravel(value).tolist()
 
 
-def describe(environment: Any) -> dict[str, Any]:
-    """The observation's numbers, the moves' names and the time limit. An unbounded number gets its usual range."""
-    actions = actions_of(environment.action_space)
-    found = list(itertools.islice(_numbers(environment.observation_space), MOST_NUMBERS + 1))
+def text_number(text: str, known: list[str]) -> int:
+    """Texts that random play has met are labels. Any other still gets a number of its own."""
+    return known.index(text) if text in known else MOST_TEXTS + zlib.crc32(text.encode(errors="replace"))
+
+
+def lost_bits(numbers: list[Any]) -> int:
+    """A hash of what floats drop from whole numbers beyond 53 bits, or 0."""
+    rests = tuple(number - int(float(number)) if isinstance(number, int) else 0 for number in numbers)
+    return hash(rests) >> 12 if any(rests) else 0
+
+
+def legal_actions(mask: Any, space: Any, count: int) -> Any:
+    """`info["action_mask"]` has an entry for each action, or as for sampling a MultiDiscrete, a tuple for its axes."""
+    if isinstance(mask, tuple) and mask and np.ndim(mask[0]):
+        mask = [all(chosen) for chosen in itertools.product(*mask)]
+    elif np.size(mask) != count and np.size(mask) == np.sum(getattr(space, "nvec", 0)):
+        return legal_actions(tuple(np.split(np.ravel(mask), np.cumsum(space.nvec)[:-1])), space, count)
+    if np.size(mask) != count:
+        raise BadInput(
+            f'info["action_mask"] has {np.size(mask)} entries, and there are {count} actions. Give one for each.'
+        )
+    return np.ravel(mask) != 0
+
+
+def _usual_range(seen: list[float], low: float, high: float) -> tuple[float, float]:
+    """Around zero if random play stays near it, and else around what it has seen. A real bound still holds."""
+    least, most = min(seen := [value for value in seen if math.isfinite(value)] or [0.0]), max(seen)
+    if most - least >= min(abs(least), abs(most)):
+        reach = float(f"{max(-least, most, 1e-9):.2g}")
+        return low if low > -HUGE / 10 else -reach, high if high < HUGE / 10 else reach
+    margin = float(f"{(most - least) / 2 or min(1.0, abs(most) / 2):.2g}")
+    return max(low, least - margin), min(high, most + margin)
+
+
+def describe(environment: Any, probe: Any) -> dict[str, Any]:
+    """The observation's numbers, the moves' names and the time limit.
+
+    `probe(actions, steps)` gives observations from random play, for numbers without a bound and for texts.
+    """
+    space, actions = environment.observation_space, actions_of(environment.action_space)
+    found = list(itertools.islice(_numbers(space), MOST_NUMBERS + 1))
     if len(found) > MOST_NUMBERS:
         raise Misfit(f"game=gym reads up to {MOST_NUMBERS:,} numbers in an observation, and this one has more.")
-    numbers, usual = [], None
-    for place, (low, high, kind) in enumerate(found):
-        if high - low > 1e15:  # many environments write the largest float for "no bound"
-            usual = usual or _usual_range(environment, actions)
-            reach = float(f"{max(abs(usual[0][place]), abs(usual[1][place]), 1e-9):.2g}")
-            low, high, kind = low if low > -1e14 else -reach, high if high < 1e14 else reach, "open"
-        numbers.append(list(Number(f"observation {place}", low, high, kind)))  # type: ignore[arg-type]
-    names = [",".join(map(str, np.ravel(action))) for action in actions]
-    return {"numbers": numbers, "moves": names, "time_limit": environment.spec.max_episode_steps}
+    unknown = [place for place, (low, high, kind) in enumerate(found) if kind == "text" or high - low > HUGE]
+    seen = [[row[place] for place in unknown] for row in probe(actions, PROBE_STEPS)] if unknown else []
+    texts: dict[str, list[str]] = {}
+    for place, values in zip(unknown, zip(*seen)):
+        low, high, kind = found[place]
+        if kind == "text":
+            texts[str(place)] = sorted(list(dict.fromkeys(values))[:MOST_TEXTS])
+            found[place] = 0, len(texts[str(place)]) - 1, "label"
+        elif kind == "real":
+            found[place] = *_usual_range(list(values), low, high), "open"
+        else:
+            low, high = _usual_range(list(values), low, high)
+            found[place] = round(low), round(high), "open"
+    numbers = [list(Number(f"observation {place}", low, high, kind)) for place, (low, high, kind) in enumerate(found)]  # type: ignore[arg-type]
+    names = [",".join(map(str, leaves(action, environment.action_space))) for action in actions]
+    limit = environment.spec.max_episode_steps
+    return {"numbers": numbers, "moves": names, "time_limit": limit, "texts": texts, "masks": True}
 
 
-def table_is_whole_truth(environment: Any) -> bool:
-    """Only for environments whose `step` and `reset` are known to do nothing but draw from `P`, left unwrapped."""
-    from gymnasium import Wrapper, wrappers
-    from gymnasium.envs import toy_text
+def fits(environment: Any, described: dict[str, Any]) -> bool:
+    """Whether an environment has the spaces that were described, perhaps from another one."""
+    found, numbers = list(_numbers(environment.observation_space)), described["numbers"]
+    bounded = [(own, other) for own, other in zip(found, numbers) if own[2] != "text" and own[1] - own[0] <= HUGE]
+    same = all(np.allclose(own[:2], other[1:3]) for own, other in bounded if own[2] != "real")
+    return same and len(found) == len(numbers) and len(actions_of(environment.action_space)) == len(described["moves"])
 
-    while isinstance(environment, Wrapper):
-        if type(environment) not in (wrappers.TimeLimit, wrappers.OrderEnforcing, wrappers.PassiveEnvChecker):
-            return False
-        environment = environment.env
-        if isinstance(environment, wrappers.TimeLimit):  # a second limit, which the spec does not tell
-            return False
-    methods = [getattr(getattr(environment, name), "__func__", None) for name in ("step", "reset")]
-    known = (toy_text.FrozenLakeEnv, toy_text.CliffWalkingEnv, toy_text.TaxiEnv)
-    is_known = any(methods == [cls.step, cls.reset] for cls in known)
-    return is_known and not getattr(environment, "fickle_passenger", False)
+
+def has_wide_numbers(space: Any) -> bool:
+    return any(kind != "real" and max(-low, high) > 2**53 for low, high, kind in _numbers(space))

@@ -8,9 +8,18 @@ import numpy as np
 
 from rlkit import Array, BadInput, Game, Misfit, Number, Random, call_python, compiled, did_you_mean, setting
 
-MOST_STEPS, LONGEST_HISTORY, KEPT_STATES = 1000, 4000, 50_000
-PATH, LENGTH, KEY, PLAYER, OVER, COUNT, SEED = range(7)  # places in the mailbox
-START, LOOK, OBSERVE = -1, -2, -3  # requests; any other is a move
+MOST_STEPS, LONGEST_HISTORY, KEPT_STATES, MOST_OUTCOMES = 1000, 4000, 2000, 1000
+SHORT = 100  # moves; a longer game's states are too large to keep one for each row of a table
+PATH, LENGTH, KEY, PLAYER, OVER, COUNT, SEED, OUTCOMES = range(8)  # places in the mailbox
+START, LOOK, OBSERVE, PICK = -1, -2, -3, -4  # requests; any other is a move
+LIST = -1  # in place of a seed: list what chance can do
+
+# What these games print, with the mover and the legal actions, decides all that can follow. Any other game may also
+# depend on its past, through a rule against repeating or a count of moves, so its position is its whole history.
+PRINT_ALL = frozenset({
+    "amazons", "breakthrough", "catch", "clobber", "connect_four", "gomoku", "havannah", "hex", "mnk", "nim",
+    "othello", "pentago", "tic_tac_toe", "y",
+})  # fmt: skip
 
 
 class Node(NamedTuple):
@@ -19,7 +28,7 @@ class Node(NamedTuple):
     history: Array  # all actions so far, chance's too
     length: int
     path: int  # a hash of the history
-    key: int  # a hash of the position
+    key: int  # a hash of what it prints, the mover and the legal actions
     player: int
 
 
@@ -27,8 +36,13 @@ class Mailbox(NamedTuple):
     numbers: Array
     history: Array
     moves: Array
-    score: Array
+    score: Array  # and the chance of an outcome
     observation: Array
+
+
+def _failure(name: str, error: Exception) -> BadInput:
+    cause = str(error).strip().partition("\n")[0][:200] or type(error).__name__
+    return BadInput(f"OpenSpiel cannot play {name}: {cause}\nLook at its parameters, or choose another game.")
 
 
 def _load(name: str, parameters: dict[str, Any]) -> Any:
@@ -46,8 +60,8 @@ def _load(name: str, parameters: dict[str, Any]) -> Any:
     try:
         typed = {key: value for key, value in pyspiel.game_parameters_from_string(name).items() if key != "name"}
         game = pyspiel.load_game(short, typed | parameters)
-    except (pyspiel.SpielError, TypeError, LookupError) as error:
-        raise BadInput(f"OpenSpiel cannot load {name}: {str(error).strip().splitlines()[0][:200]}") from None
+    except Exception as error:
+        raise _failure(name, error) from None
     kind, types = game.get_type(), pyspiel.GameType
     reasons = {
         "its players do not take turns": kind.dynamics != types.Dynamics.SEQUENTIAL,
@@ -70,6 +84,7 @@ class Engine:
     def __init__(self, game: Any, mailbox: Mailbox) -> None:
         self.game, self.mailbox, self.numbers = game, mailbox, mailbox.numbers.data
         self.history, self.states = mailbox.history.data, dict[int, Any]()
+        self.branches: list[tuple[float, list[int]]] = []
 
     def state(self) -> Any:
         state = self.states.get(self.numbers[PATH])
@@ -94,7 +109,25 @@ class Engine:
                     break
             self._apply(state, action)
 
+    def _branches(self, state: Any) -> list[tuple[float, list[int]]]:
+        """Each way in which chance can go on from a state. None of them, if there are too many."""
+        found, waiting = list[tuple[float, list[int]]](), [(1.0, state, list[int]())]
+        while waiting and len(found) + len(waiting) <= MOST_OUTCOMES:
+            chance, state, actions = waiting.pop()
+            if not state.is_chance_node():
+                found.append((chance, actions))
+                continue
+            for action, share in reversed(state.chance_outcomes()):
+                waiting.append((chance * share, state.child(action), [*actions, action]))
+        return [] if waiting else found
+
     def answer(self, request: int) -> None:
+        try:
+            self._answer(request)
+        except Exception as error:
+            raise _failure(str(self.game), error) from error
+
+    def _answer(self, request: int) -> None:
         numbers = self.numbers
         if request == START:
             numbers[PATH] = numbers[LENGTH] = 0
@@ -104,9 +137,17 @@ class Engine:
             return
         if request != LOOK:
             before, mover, state = state.player_return(numbers[PLAYER]), numbers[PLAYER], state.clone()
-            if request != START:
+            if request >= 0:
                 self._apply(state, request)
-            if state.is_chance_node():
+            if numbers[SEED] == LIST:
+                self.branches = [(chance, [request] * (request >= 0) + more) for chance, more in self._branches(state)]
+                numbers[OUTCOMES], numbers[COUNT] = len(self.branches), 0
+                return
+            if request == PICK:
+                self.mailbox.score[1], actions = self.branches[numbers[OUTCOMES]]
+                for action in actions:
+                    self._apply(state, action)
+            elif state.is_chance_node():
                 self._settle_chance(state)
             self.mailbox.score[0] = state.player_return(mover) - before
             if len(self.states) > KEPT_STATES:
@@ -150,6 +191,14 @@ class OpenSpiel(Game[Node]):
         return bool(self.original.get_type().chance_mode.name != "DETERMINISTIC")
 
     @cached_property
+    def prints_all(self) -> bool:
+        return self.original.get_type().short_name in PRINT_ALL
+
+    @cached_property
+    def finite(self) -> bool:  # type: ignore[override]
+        return self.prints_all or not self.has_chance
+
+    @cached_property
     def tensor_size(self) -> int:
         return (
             int(self.original.observation_tensor_size()) if self.original.get_type().provides_observation_tensor else 0
@@ -159,7 +208,7 @@ class OpenSpiel(Game[Node]):
     def mailbox(self) -> Mailbox:
         history = np.zeros(LONGEST_HISTORY if self.has_chance else 2 * self.max_steps + 1, np.int32)
         moves, observation = np.zeros(self.move_count, np.uint32), np.zeros(max(self.tensor_size, 1))
-        return Mailbox(np.zeros(7, np.int64), history, moves, np.zeros(1), observation)
+        return Mailbox(np.zeros(8, np.int64), history, moves, np.zeros(2), observation)
 
     @cached_property
     def engine(self) -> Engine:
@@ -175,22 +224,41 @@ class OpenSpiel(Game[Node]):
         for place in range(node.length):
             history[place] = node.history[place]
 
-    def _next_node(self, request: int, rng: Random) -> Node:
+    def _next_node(self, request: int, seed: int) -> Node:
         numbers, history = self.mailbox.numbers, np.zeros_like(self.mailbox.history)
-        if self.has_chance:
-            numbers[SEED] = rng.bits(63)
+        numbers[SEED] = seed
         call_python(self.ask, request)
         for place in range(numbers[LENGTH]):
             history[place] = self.mailbox.history[place]
         return Node(history, int(numbers[LENGTH]), int(numbers[PATH]), int(numbers[KEY]), int(numbers[PLAYER]))
 
     def start(self, rng: Random) -> Node:
-        return self._next_node(START, rng)
+        return self._next_node(START, rng.bits(63) if self.has_chance else 0)
 
     def step(self, node: Node, move: int, rng: Random) -> tuple[Node, float, bool]:
         self._post(node)
-        after = self._next_node(move, rng)
+        after = self._next_node(move, rng.bits(63) if self.has_chance else 0)
         return after, self.mailbox.score[0], self.mailbox.numbers[OVER] != 0
+
+    def outcomes(self, node: Node, move: int, rng: Random) -> list[tuple[float, Node, float, bool]]:
+        """With START for a move, and a node before it, these are the starts."""
+        numbers, score, count = self.mailbox.numbers, self.mailbox.score, 0
+        if self.has_chance:
+            self._post(node)
+            numbers[SEED] = LIST
+            call_python(self.ask, move)
+            count = numbers[OUTCOMES]
+        found = []
+        for outcome in range(max(count, 1)):
+            self._post(node)
+            numbers[OUTCOMES], score[1] = outcome, 1.0
+            after = self._next_node(PICK if count else move, rng.bits(63) if self.has_chance and not count else 0)
+            found.append((score[1], after, score[0], numbers[OVER] != 0))
+        return found
+
+    def starts(self, rng: Random) -> list[tuple[float, Node]]:
+        nothing = Node(self.mailbox.history, 0, 0, 0, 0)
+        return [(outcome[0], outcome[1]) for outcome in self.outcomes(nothing, START, rng)]
 
     def player(self, node: Node) -> int:
         return node.player
@@ -221,11 +289,12 @@ class OpenSpiel(Game[Node]):
         return node.key
 
     def position(self, node: Node) -> int:
-        return node.key
+        return node.key if self.prints_all else node.path
 
     def suggest(self) -> dict[str, Any]:
         if self.players == 2 and not self.has_chance:
-            return {"restarts": 0.5, "opponent=self": {"learner.alpha": 1.0, "learner.final_alpha": None}}
+            restarts = 0.5 if self.max_steps <= SHORT else 0
+            return {"restarts": restarts, "opponent=self": {"learner.alpha": 1.0, "learner.final_alpha": None}}
         return {}
 
     def parse(self, text: str) -> Node:

@@ -21,7 +21,10 @@ def points_of(track: str | list[list[float]]) -> Array:
         file = SHIPPED.get(track, user_path(track))
         if not file.is_file():
             raise BadInput(f"game.track={track} is neither a file nor a shipped track. {did_you_mean(track, SHIPPED)}")
-        source, points = str(file), read_yaml(file).get("points", [])
+        content = read_yaml(file)
+        for key in content.keys() - {"points"}:
+            raise BadInput(f"{file}: a track has only `points`, and '{key}' would have no effect.")
+        source, points = str(file), content.get("points", [])
     if not isinstance(points, list) or not 3 <= len(points) <= MOST_POINTS:
         raise BadInput(f"{source} needs `points:`, a list of 3 to {MOST_POINTS:,} pairs such as [300, 350].")
     for number, point in enumerate(points, 1):

@@ -7,19 +7,25 @@ import numpy as np
 from rlkit import Array, BadInput, Learner, Memory, Random, View, combine, compiled, put, setting, take
 
 UNTRIED, ENDS = 0, -1  # in place of a child
+MOVES, VISITS, POSITION, SIBLING = range(4)  # of a node
+TRIES, RETURNS, SCORE, FACTOR, IS_CHANCE = range(5)  # of an edge
 MOST_EDGES = 50_000_000
 
 
 class Tree(Memory):
-    """Built anew for every position. Each node has an edge for each legal move."""
+    """Built anew for every position. Each node has an edge for each legal move.
+
+    A move with chance in it has a child for each position that it has led to; those are linked as siblings.
+    """
 
     def __init__(self, game: Any, nodes: int, salt: int) -> None:
         self.salt, self._rng, self._states, self._size = salt, Random(0), game.shelf(nodes), 0
-        self._counts: Array = np.zeros((nodes, 2), np.int64)  # legal moves, and visits
+        self._counts: Array = np.zeros((nodes, 4), np.int64)
         self._moves: Array = np.zeros((nodes + 1, game.move_count), np.uint32)  # the last row is for rollouts
         self._children: Array = np.zeros((nodes, game.move_count), np.int64)
-        self._edges: Array = np.zeros((nodes, game.move_count, 4))  # visits, sum of returns, score, factor
-        self._path: Array = np.zeros((nodes, 2), np.int64)
+        self._edges: Array = np.zeros((nodes, game.move_count, 5))
+        self._path: Array = np.zeros((nodes, 2), np.int64)  # node and edge
+        self._gains: Array = np.zeros((nodes, 2))  # the score and the factor, as they came this time
 
 
 @compiled
@@ -47,20 +53,21 @@ class MonteCarloTreeSearch(Learner[Tree]):
         for _ in range(max(self.simulations, len(out))):
             self._simulate(tree)
         for place in range(len(out)):
-            out[place] = tree._edges[0, place, 1] / tree._edges[0, place, 0]
+            out[place] = tree._edges[0, place, RETURNS] / tree._edges[0, place, TRIES]
 
     def _add_node(self, tree: Tree, state: Any) -> int:
         node = tree._size
-        put(tree._states, node, state)
-        tree._counts[node, 0], tree._counts[node, 1] = self.game.legal_moves(state, tree._moves[node]), 0
-        for edge in range(tree._counts[node, 0]):
-            tree._children[node, edge], tree._edges[node, edge, 0], tree._edges[node, edge, 1] = (UNTRIED, 0.0, 0.0)
+        put(tree._states, node, state, self.game.example)
+        tree._counts[node, MOVES], tree._counts[node, VISITS] = self.game.legal_moves(state, tree._moves[node]), 0
+        for edge in range(tree._counts[node, MOVES]):
+            tree._children[node, edge] = UNTRIED
+            tree._edges[node, edge, TRIES] = tree._edges[node, edge, RETURNS] = 0.0
         tree._size += 1
         return node
 
     def _select(self, tree: Tree, node: int) -> int:
         """An untried move while there is one, and then the highest upper confidence bound."""
-        count, visits = int(tree._counts[node, 0]), tree._counts[node, 1]
+        count, visits = int(tree._counts[node, MOVES]), tree._counts[node, VISITS]
         if visits < count:
             edge = tree._rng.below(count)
             while tree._children[node, edge] != UNTRIED:
@@ -68,8 +75,8 @@ class MonteCarloTreeSearch(Learner[Tree]):
             return edge
         best, chosen, spread = -math.inf, 0, self.c * math.sqrt(math.log(visits))
         for edge in range(count):
-            share = 1 / tree._edges[node, edge, 0]
-            bound = tree._edges[node, edge, 1] * share + spread * math.sqrt(share)
+            share = 1 / tree._edges[node, edge, TRIES]
+            bound = tree._edges[node, edge, RETURNS] * share + spread * math.sqrt(share)
             best, chosen = (bound, edge) if bound > best else (best, chosen)
         return chosen
 
@@ -89,26 +96,38 @@ class MonteCarloTreeSearch(Learner[Tree]):
             state, weight = after, weight * self._factor(state, after)
         return float(total + weight * self.game.estimate(state))
 
+    def _play(self, tree: Tree, node: int, edge: int) -> tuple[int, float]:
+        """Play an edge's move. Returns the node to go on from; or ENDS, and the value of all that follows."""
+        game, numbers, luck = self.game, tree._edges[node, edge], tree._rng.state
+        state = take(tree._states, node, game.example)
+        after, numbers[SCORE], over = game.step(state, int(tree._moves[node, edge]) + 0, tree._rng)
+        numbers[FACTOR], numbers[IS_CHANCE] = 0.0 if over else self._factor(state, after), tree._rng.state != luck
+        first = int(tree._children[node, edge]) or ENDS
+        tree._children[node, edge] = child = first
+        if over:
+            return ENDS, 0.0
+        position = game.position(after) if numbers[IS_CHANCE] else 0
+        while child != ENDS:
+            if tree._counts[child, POSITION] == position:
+                return child, 0.0
+            child = int(tree._counts[child, SIBLING])
+        tree._children[node, edge] = child = self._add_node(tree, after)
+        tree._counts[child, POSITION], tree._counts[child, SIBLING] = position, first
+        return ENDS, self._roll_out(tree, after)
+
     def _simulate(self, tree: Tree) -> None:
         node, length, value = 0, 0, 0.0
         while node != ENDS:
             edge = self._select(tree, node)
+            child, numbers = int(tree._children[node, edge]), tree._edges[node, edge]
+            if child == UNTRIED or numbers[IS_CHANCE]:
+                child, value = self._play(tree, node, edge)
             tree._path[length, 0], tree._path[length, 1] = node, edge
-            length += 1
-            if tree._children[node, edge] == UNTRIED:
-                state = take(tree._states, node, self.game.example)
-                after, score, over = self.game.step(state, int(tree._moves[node, edge]) + 0, tree._rng)
-                tree._edges[node, edge, 2], tree._edges[node, edge, 3] = (
-                    score,
-                    0.0 if over else self._factor(state, after),
-                )
-                tree._children[node, edge] = ENDS if over else self._add_node(tree, after)
-                value = 0.0 if over else self._roll_out(tree, after)
-                break
-            node = int(tree._children[node, edge])
+            tree._gains[length, 0], tree._gains[length, 1] = numbers[SCORE], numbers[FACTOR]
+            node, length = child, length + 1
         for place in range(length - 1, -1, -1):
             node, edge = int(tree._path[place, 0]), int(tree._path[place, 1])
-            value = tree._edges[node, edge, 2] + tree._edges[node, edge, 3] * value
-            tree._counts[node, 1] += 1
-            tree._edges[node, edge, 0] += 1
-            tree._edges[node, edge, 1] += value
+            value = tree._gains[place, 0] + tree._gains[place, 1] * value
+            tree._counts[node, VISITS] += 1
+            tree._edges[node, edge, TRIES] += 1
+            tree._edges[node, edge, RETURNS] += value

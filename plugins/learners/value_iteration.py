@@ -4,7 +4,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from rlkit import Array, Learner, Model, Random, View, compiled, kernel, model_of, setting
+from rlkit import Array, Learner, Model, View, compiled, kernel, model_of, setting
 
 
 @kernel
@@ -21,7 +21,7 @@ def _iterate(model: Model, gamma: float, tolerance: float, sweeps: int, values: 
 
 @compiled
 @dataclass(frozen=True)
-class ValueIteration(Learner[Array]):
+class ValueIteration(Learner[None]):
     """Baseline: works the values out from the game's full model, without playing."""
 
     name = "value_iteration"
@@ -30,19 +30,20 @@ class ValueIteration(Learner[Array]):
     sweeps: int = setting(low=1, high=1_000_000)
 
     def misfit(self, game: Any) -> str | None:
-        return None if model_of(game) else "a model small enough to list in full"
+        return None if model_of(game) else "a model that is small enough to list in full, and true to real play"
 
     @cached_property
     def model(self) -> Model:
         return cast(Model, model_of(self.game))
 
-    def new_memory(self, rng: Random) -> Array:
+    @cached_property
+    def worths(self) -> Array:
         values = np.zeros(self.model.positions + 1)
         _iterate(self.model, self.gamma, self.tolerance, self.sweeps, values)
         return values
 
-    def values(self, values: Array, view: View, out: Array) -> None:
+    def values(self, memory: None, view: View, out: Array) -> None:
         position = self.model.index.row(self.game.position(view.state), False)
         for place in range(len(out)):
             choice = self.model.first_choice[position] + place
-            out[place] = self.model.worth(choice, values, self.gamma) if position else 0.0
+            out[place] = self.model.worth(choice, self.worths, self.gamma) if position else 0.0

@@ -7,8 +7,7 @@ import numpy as np
 
 from rlkit.checks.trial import Flaw, Remark, Trial, random_play
 from rlkit.config.setup import Setup
-from rlkit.grading.model import model_of
-from rlkit.grading.truth import solution_of
+from rlkit.grading.truth import model_of, solution_of
 from rlkit.machine.primitives import take
 from rlkit.parts.table import Index
 from rlkit.play.agent import Agent

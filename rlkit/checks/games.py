@@ -7,8 +7,11 @@ from typing import Any
 from rlkit.checks.trial import Flaw, Trial, random_play
 from rlkit.contracts.game import Game
 from rlkit.contracts.picture import Grid, Scene
+from rlkit.grading.truth import truth_of
+from rlkit.machine.calls import compiling
 from rlkit.machine.primitives import as_words
 from rlkit.parts.random import Random
+from rlkit.play.playout import looks_of, require_pure
 
 
 def _game(trial: Trial) -> Game[Any]:
@@ -19,6 +22,11 @@ def plays_by_the_rules(trial: Trial) -> None:
     """legal moves, turns and scores; states stay unchanged"""
     game = _game(trial)
     for played in random_play(game):
+        if game.copyable:
+            words = as_words(played.before)
+            game.step(played.before, played.move, Random(0))
+            if as_words(played.before) != words or repr(looks_of(game, played.before)) != repr(played.looks):
+                raise Flaw("`step` changed the state that it was given. Build a new state, and copy any list or array.")
         if not isinstance(played.score, numbers.Real) or not math.isfinite(played.score):
             raise Flaw(f"`step` gave the score {played.score!r}. Return a finite number.")
         moves = [] if played.over else game.moves(played.after)
@@ -66,6 +74,8 @@ def is_deterministic(trial: Trial) -> None:
     first, second = ([as_words(played) for played in random_play(_game(trial))] for _ in range(2))
     if first != second:
         raise Flaw("One seed gave two different games. Draw all chance from `rng`, and keep nothing outside the state.")
+    if _game(trial).copyable:
+        require_pure(_game(trial))
 
 
 def tells_positions_apart(trial: Trial) -> None:
@@ -95,6 +105,14 @@ def lists_its_outcomes(trial: Trial) -> None:
             raise Flaw(f"`step` led from {played.before} to {played.after}, which `outcomes` lacks. List it there.")
 
 
+def plays_as_it_is_listed(trial: Trial) -> None:
+    """real play bears out the model for exact grades"""
+    with compiling(trial.setup().settings.compile):
+        truth = truth_of(_game(trial))
+    if truth.is_flawed:
+        raise Flaw(f"{truth.obstacle}.")
+
+
 def can_be_shown(trial: Trial) -> None:
     """pictures and move names"""
     game = _game(trial)
@@ -112,5 +130,6 @@ CHECKS = (
     is_deterministic,
     tells_positions_apart,
     lists_its_outcomes,
+    plays_as_it_is_listed,
     can_be_shown,
 )

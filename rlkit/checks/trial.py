@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -16,8 +16,7 @@ from rlkit.config.setup import Setup
 from rlkit.contracts.game import Game
 from rlkit.errors import BadInput
 from rlkit.machine.calls import compiling
-from rlkit.machine.primitives import as_words
-from rlkit.parts.random import Random
+from rlkit.play import playout
 from rlkit.storage.files import read_tree, write_tree
 from rlkit.storage.tree import Tree
 from rlkit.training.session import Session
@@ -63,35 +62,8 @@ class Trial:
         return self.setup(**settings) if typed else self.setup(game=fitting.config["game"]["name"], **settings)
 
 
-class Played(NamedTuple):
-    before: Any
-    move: int
-    after: Any
-    score: float
-    over: bool
-    cut_off: bool
-
-
-def random_play(game: Game[Any], seed: int = 0) -> Iterator[Played]:
-    """Whole episodes, of about STEPS moves together. Each step is handed out before the next is played."""
-    rng, picks, steps = Random(seed), np.random.default_rng(seed), 0
-    while steps < STEPS:
-        state = game.start(rng)
-        for length in range(1, min(game.max_steps, 10 * STEPS) + 1):
-            if not (moves := game.moves(state)):
-                raise Flaw(f"No move is legal in {state}. Return over=True from the `step` that leads there.")
-            move, words = moves[picks.integers(len(moves))], as_words(state)
-            result = game.step(state, move, rng)
-            if not (isinstance(result, tuple) and len(result) == 3):
-                raise Flaw(f"`step` returned {result!r}. Return three things: the next state, the score, and over.")
-            if as_words(state) != words:
-                raise Flaw("`step` changed the state that it was given. Build a new state, and copy any list or array.")
-            after, score, over = result
-            cut_off = not over and (length == game.max_steps or game.cut_off(after))
-            yield Played(state, move, after, score, over, cut_off)
-            state, steps = after, steps + 1
-            if over or cut_off:
-                break
+def random_play(game: Game[Any]) -> Iterator[playout.Played]:
+    return playout.random_play(game, STEPS, 10 * STEPS)
 
 
 def trained(setup: Setup, saved: Tree | None = None) -> Session:

@@ -11,7 +11,6 @@ from rlkit.runs.commands import reproducing
 from rlkit.runs.run import Run
 from rlkit.views.lesson import Lesson
 from rlkit.views.pictures.panel import panel
-from rlkit.views.retraining import altered
 
 UNATTENDED = 10  # steps to show when nobody is there to press Enter
 STILL = 3  # steps without a change after which it says why
@@ -19,9 +18,9 @@ BRIEF = 100  # steps
 
 
 def _why_still(saved: Run) -> str:
-    if saved.runs[0]["steps"] <= BRIEF:
+    if saved.own["steps"] <= BRIEF:
         return "Nothing changes until a reward differs from what the agent expects."
-    brief = altered(saved.setup, steps=BRIEF, episodes=None, overtime=0, seeds=1, log_episodes=0)
+    brief = saved.setup.altered(steps=BRIEF, episodes=None, overtime=0, seed=saved.seed, seeds=1, log_episodes=0)
     return (
         "These steps change nothing: the values have settled, the learning rate has\n"
         f"faded to 0, or no reward came. To see more, explain a briefly trained run:\n  {reproducing(brief)}"

@@ -6,9 +6,11 @@ import io
 import logging
 import os
 import sys
+from pathlib import Path
 from typing import NoReturn
 
 from rlkit.cli.usage import COMMANDS, help_text
+from rlkit.config.setup import afresh
 from rlkit.errors import BadInput, RlkitError, did_you_mean
 from rlkit.runs.signals import interruptible
 from rlkit.version import __version__
@@ -39,7 +41,7 @@ def _dispatch(words: list[str]) -> None:
 def status_of(words: list[str]) -> int:
     """Run a command line, and return its exit status."""
     try:
-        with interruptible(lambda: False):
+        with interruptible(lambda: False), afresh():
             _dispatch(words)
     except RlkitError as error:
         print(error, file=sys.stderr)
@@ -51,6 +53,8 @@ def status_of(words: list[str]) -> int:
 
 
 def main() -> NoReturn:
+    if not sys.flags.safe_path and str(Path.cwd()) not in sys.path:
+        sys.path.insert(0, str(Path.cwd()))  # as `python -m rlkit` has it
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -9,7 +9,7 @@ from rlkit.cli.saved import answer, opened
 from rlkit.cli.screen import console
 from rlkit.errors import BadInput
 from rlkit.views.appraisal import Appraisal, appraise_state
-from rlkit.views.episode import Episode, Frame, examined
+from rlkit.views.episode import Episode, Frame
 from rlkit.views.pictures.panel import panel
 
 MOST_NAMED = 16
@@ -47,7 +47,7 @@ def run(argv: list[str]) -> None:
         game = saved.setup.game
         if options.second and game.players == 1:
             raise BadInput("--second needs a game for two players, and this one is for one.")
-        episode = Episode(examined(saved.agent, saved.setup), int(options.second), options.seed)
+        episode = Episode(saved.examined, int(options.second), options.seed)
         seat = "You play the game yourself" if game.players == 1 else "You move first (--second to swap)"
         out.print(f"{'You move second' if options.second else seat}. Type ? for the agent's values, q to leave.\n")
         while episode.goes_on:

@@ -8,14 +8,12 @@ from rlkit.storage.folder import locked
 from rlkit.sweeps.jobs import Worker
 from rlkit.sweeps.plan import is_sweep, raise_budget
 
-CHANGEABLE = ("steps", "episodes", "memory_limit", "save_every", "workers")
-
 
 def run(argv: list[str]) -> None:
     options = Parser("resume").with_folder().parse_args(argv)
     path = options.folder
     for_hydra = [word for word in options.words if word.lstrip("+").startswith("hydra") and is_sweep(path)]
-    changes = given([word for word in options.words if word not in for_hydra], CHANGEABLE)
+    changes = given([word for word in options.words if word not in for_hydra], finish.CHANGEABLE)
     if changes.keys() & {"steps", "episodes"}:
         changes = {"steps": None, "episodes": None, "overtime": 0} | changes
     if not is_sweep(path):

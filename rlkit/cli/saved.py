@@ -14,7 +14,7 @@ from rlkit.runs.run import Run
 @contextmanager
 def opened(folder: Path, words: list[str]) -> Iterator[Run]:
     """A run that was trained without compiling is shown without it."""
-    run = Run.open(folder, given(words))
+    run = Run.open(folder, given(words, ("seed",)))
     with compiling(run.setup.settings.compile):
         yield run
 

@@ -5,19 +5,22 @@ from collections.abc import Callable
 from rich.table import Table
 
 from rlkit.cli.screen import console, progress_bar
+from rlkit.grading.intervals import Estimate
 from rlkit.runs.batch import Watcher
 from rlkit.runs.commands import command
 from rlkit.runs.run import Run
 from rlkit.training.session import Session
 from rlkit.views.extra import has_report_extra
-from rlkit.views.verdict import figure, verdict
+from rlkit.views.verdict import as_certain, verdict
 
 
 def live_score(session: Session | None) -> str:
     if not session or not session.curve:
         return ""
-    score = next(iter(session.grader.goal), "return")
-    return f"{score} {figure(score, session.curve[-1][score])} after {session.course.steps:,} steps"
+    point = session.curve[-1]
+    score = next((name for name in session.grader.goal if name in point), "return")
+    value = Estimate(point[score], point.get(f"{score}_low"), point.get(f"{score}_high"))
+    return f"{score} {as_certain(score, value)} after {session.course.steps:,} steps"
 
 
 def watched(work: Callable[[Watcher], Run]) -> None:

@@ -1,6 +1,5 @@
 """A sweep in the terminal: its progress, and its table."""
 
-import contextlib
 import sys
 from pathlib import Path
 from typing import Any
@@ -14,10 +13,10 @@ from rlkit.cli.single import live_score
 from rlkit.config.compose import Composer
 from rlkit.config.overrides import Word
 from rlkit.config.text_files import user_path
-from rlkit.errors import BadInput, Interrupted, RlkitError
+from rlkit.errors import Interrupted, RlkitError
 from rlkit.runs.batch import Watcher
 from rlkit.runs.commands import command
-from rlkit.storage.folder import RunFolder, locked, new_folder, require_unused
+from rlkit.storage.folder import RunFolder, locked, new_folder, require_no_jobs, require_unused
 from rlkit.sweeps import launch
 from rlkit.sweeps.jobs import FAILURE, Worker
 from rlkit.sweeps.plan import Job, Plan, label, plan, with_experiment
@@ -30,12 +29,12 @@ def start(words: list[Word], master: DictConfig, composer: Composer, config_dir:
     if not launch.is_grid(master):
         _optimise(words, master, composer, config_dir)
         return
-    params = master.hydra.sweeper.params
-    planned, first = plan(with_experiment(words, params and OmegaConf.to_container(params)), composer)
+    planned, first = plan(with_experiment(words, master), composer)
     name = next((str(word.values[0]) for word in words if word.key == "experiment"), "sweep")
     path = user_path(first.launch.out) if first.launch.out else new_folder(name)
     with locked(path):
         require_unused(path)
+        require_no_jobs(path)
         planned.write(path)
         finish(Worker(path.resolve(), {"workers": first.launch.workers}, trusted=True), path, master, composer)
 
@@ -45,6 +44,7 @@ def _optimise(words: list[Word], master: DictConfig, composer: Composer, config_
     path = user_path(out) if out else new_folder("sweep")
     with locked(path):
         require_unused(path)
+        require_no_jobs(path)
         texts = [word.text for word in words if word.key != "out"]
         launch.optimise(texts, Worker(path.resolve(), {}, True, config_dir), master, composer)
         keys = [*(master.hydra.sweeper.get("params") or {}), *(word.key for word in words if word.is_sweep)]
@@ -61,10 +61,7 @@ def finish(worker: Worker, path: Path, master: DictConfig, composer: Composer) -
     """Run whatever is left to do. The caller holds the folder's lock."""
     jobs = {number: job for number, job in enumerate(Plan.read(path).jobs) if job.config}
     print(f"{len(jobs):,} job{'s' * (len(jobs) != 1)}, in {path}", file=sys.stderr)
-    for number, job in list(jobs.items()):
-        with contextlib.suppress(BadInput):  # a damaged result is made anew
-            if job.result(path / str(number)):
-                del jobs[number]
+    jobs = {number: job for number, job in jobs.items() if not job.is_done(path / str(number))}
     waiting, current = set(jobs), dict[str, Any](share=0.0, note="")
 
     def stamp(number: int) -> list[float]:

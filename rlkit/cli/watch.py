@@ -11,7 +11,7 @@ from rlkit.cli.arguments import Parser
 from rlkit.cli.saved import opened, positive
 from rlkit.cli.screen import console
 from rlkit.config.text_files import user_path
-from rlkit.views.episode import STORED_STEPS, Frame, examined, frames, pace, usual_episodes
+from rlkit.views.episode import STORED_STEPS, Frame, frames, pace, usual_episodes
 from rlkit.views.extra import require_report_extra
 from rlkit.views.pictures.panel import panel
 from rlkit.views.verdict import verdict
@@ -53,7 +53,7 @@ def run(argv: list[str]) -> None:
         if options.gif.is_dir() or not options.gif.parent.is_dir():
             parser.error(f"--gif needs a file in a folder that exists, which {options.gif} is not")
     with opened(options.folder, options.words) as saved:
-        agent, players = examined(saved.agent, saved.setup), saved.setup.game.players
+        agent, players = saved.examined, saved.setup.game.players
         steps = options.steps or (STORED_STEPS if options.gif else MOST_STEPS)
         shown = frames(agent, options.seed, options.episodes or usual_episodes(agent), steps)
         if options.gif:

@@ -17,9 +17,11 @@ from omegaconf.errors import OmegaConfBaseException
 
 from rlkit.config.defaults import MAIN_CONF
 from rlkit.config.dotted import nested
+from rlkit.config.overrides import Word, read_word
 from rlkit.config.presets import GROUPS, config_files, names_in
 from rlkit.config.registry import registry
 from rlkit.config.sources import PluginNames, YamlFolder
+from rlkit.config.values import typed
 from rlkit.errors import BadInput, did_you_mean
 
 EXTRAS = {"joblib": "parallel", "submitit_local": "slurm", "submitit_slurm": "slurm"}
@@ -83,6 +85,16 @@ class Composer:
         if any(key in ("steps", "episodes") for key, _ in pairs):  # a typed budget replaces an experiment's
             said = {key: value for key, value in said.items() if key not in ("steps", "episodes", "overtime")}
         return _resolved(nested([pair for pair in pairs if not _names_group(*pair)], said))
+
+
+def experiment_words(config: DictConfig) -> list[Word]:
+    """The settings that an experiment sweeps over."""
+    params: Any = config.hydra.sweeper.get("params")
+    texts: Any = OmegaConf.to_container(params) if params else {}
+    return [
+        read_word(f"{key}={','.join(map(typed, value)) if isinstance(value, list) else value}")
+        for key, value in texts.items()
+    ]
 
 
 def _resolved(said: dict[str, Any]) -> dict[str, Any]:

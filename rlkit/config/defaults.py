@@ -1,5 +1,6 @@
 """Where a setting comes from when nobody gives it: suggestions first, then the plugin's own default."""
 
+import difflib
 import functools
 from importlib import resources
 from pathlib import Path
@@ -12,6 +13,7 @@ from rlkit.config.values import fields_of, is_unset
 from rlkit.errors import BadInput, did_you_mean
 
 MAIN_CONF = Path(str(resources.files("rlkit_conf"))).resolve()
+FACTS = (*SECTIONS, "players")  # what a condition can ask about
 _read_once = functools.cache(read_yaml)
 
 
@@ -37,23 +39,45 @@ def defaults_of(cls: type) -> dict[str, Any]:
     return defaults
 
 
-def require_sound(suggested: Any, where: str) -> None:
-    """A suggestion that nothing can take would be dropped without a word."""
+def require_sound(suggested: Any, where: str, classes: dict[str, Any]) -> None:
+    """A suggestion that nothing can take would be dropped without a word. `classes` are the run's, by kind."""
     if not isinstance(suggested, dict):
         raise BadInput(f"{where} must hold settings, as in `steps: 1000`.")
     for key, value in suggested.items():
         if "=" in str(key):
-            require_sound(value, where)
+            for condition in key.split():
+                _require_condition(condition, where, classes)
+            require_sound(value, where, classes)
         elif key in SECTIONS and not isinstance(value, str):
             raise BadInput(f"{where}: give {key} a name, and write its settings with a dot, as in `{key}.NAME: 1`.")
-        elif key not in (*SECTIONS[1:], *_open_to_suggestion()):
-            raise BadInput(f"{where} cannot hold '{key}'. {did_you_mean(str(key), _open_to_suggestion())}")
+        elif key == "game" or str(key).startswith("game."):
+            raise BadInput(f"{where} cannot hold '{key}': the game is settled before any plugin is asked.")
+        elif key not in SECTIONS and key not in (known := _open_to_suggestion(tuple(classes.items()))):
+            hint = did_you_mean(str(key), [*known, *SECTIONS[1:]])
+            raise BadInput(f"{where} cannot hold '{key}'. {hint}")
 
 
-def _open_to_suggestion() -> list[str]:
-    owners = [(f"{kind}.", each[0].cls) for kind, names in registry().entries.items() for each in names.values()]
-    owners.append(("", Settings))
-    return [prefix + name for prefix, cls in owners for name, field in fields_of(cls).items() if field.limits.suggested]
+def _require_condition(condition: str, where: str, classes: dict[str, Any]) -> None:
+    kind, _, name = condition.partition("=")
+    if kind not in FACTS:
+        raise BadInput(f"{where} has the condition '{condition}', which never holds. {did_you_mean(kind, FACTS)}")
+    names = (
+        ["1", "2"] if kind == "players" else registry().opponents() if kind == "opponent" else registry().names(kind)
+    )
+    own = classes.get(kind) and vars(classes[kind]).get("name", classes[kind].__name__)
+    if name not in (*names, own) and (kind == "players" or difflib.get_close_matches(name, names, cutoff=0.8)):
+        # Any other name may be that of a plugin which is not installed.
+        raise BadInput(f"{where} has the condition '{condition}', which never holds. {did_you_mean(name, names)}")
+
+
+@functools.lru_cache(64)
+def _open_to_suggestion(classes: tuple[tuple[str, Any], ...]) -> list[str]:
+    owners = [(kind, each[0].cls) for kind, names in registry().entries.items() for each in names.values()]
+    owners += [("opponent", cls) for kind, cls in owners if kind == "learner" and not cls.trains]
+    prefixed = [(f"{kind}.", cls) for kind, cls in (*owners, *classes) if cls] + [("", Settings)]
+    return [
+        prefix + name for prefix, cls in prefixed for name, field in fields_of(cls).items() if field.limits.suggested
+    ]
 
 
 class Suggestions:
@@ -62,21 +86,22 @@ class Suggestions:
     def __init__(self) -> None:
         self.facts: dict[str, str] = {}
         self.general = main_config()["suggest"]
-        self.layers: list[dict[str, Any]] = []
-
-    def add(self, *layers: dict[str, Any]) -> None:
-        self.layers += layers
+        self.layers: dict[str, list[dict[str, Any]]] = {}  # by the kind of plugin that suggests them
 
     def _blocks(self, layer: dict[str, Any]) -> list[dict[str, Any]]:
         facts = {f"{name}={value}" for name, value in self.facts.items()}
-        return [block for key, block in layer.items() if "=" in key and facts.issuperset(key.split())]
+        blocks = [block for key, block in layer.items() if "=" in key and facts.issuperset(key.split())]
+        return [each for block in blocks for each in (block, *self._blocks(block))]
 
     def current(self) -> dict[str, Any]:
         """Later plugins win over earlier ones, and any plugin's conditional block over all the rest."""
-        conditional = [block for layer in self.layers for block in self._blocks(layer)]
+        layers = [layer for each in self.layers.values() for layer in each]
+        conditional = [block for layer in layers for block in self._blocks(layer)]
         merged: dict[str, Any] = {}
-        for layer in (self.general, *self._blocks(self.general), *self.layers, *conditional):
+        for layer in (self.general, *self._blocks(self.general), *layers, *conditional):
             if "steps" in layer or "episodes" in layer:  # a budget replaces the whole of an earlier one
                 merged |= {"steps": None, "episodes": None, "overtime": 0}
+            if "grade_episodes" in layer:
+                merged["grade_steps"] = None
             merged |= layer
         return merged

@@ -21,12 +21,13 @@ class Settings:
     seed: int = setting(low=0, high=MOST)
     seeds: int = setting(low=1, high=100_000)
     grade_episodes: int = setting(low=1, high=10_000_000, suggested=True)
+    grade_steps: int | None = setting(low=1, high=MOST, suggested=True, goes_with=("grade_episodes",))
     grade_on: dict[str, Any] = setting()
     rival: str | None = setting()
     evaluate_every: int | None = setting(low=0, high=MOST)
     log_episodes: int = setting(low=0, high=1_000_000)
     save_every: float = setting(low=0)
-    memory_limit: float = setting(above=0, high=1e6)
+    memory_limit: float | None = setting(above=0, high=1e6)
     compile: bool = setting()
 
 

@@ -1,6 +1,7 @@
 """Completes what a user said to a full, checked config."""
 
 import dataclasses
+import itertools
 from typing import Any
 
 from rlkit.config.defaults import Suggestions, defaults_of, main_config, require_sound
@@ -8,7 +9,10 @@ from rlkit.config.registry import SECTIONS, registry
 from rlkit.config.settings import Launch, SavedOpponent, Settings
 from rlkit.config.setup import Setup, built_game
 from rlkit.config.values import checked, fields_of, is_unset
+from rlkit.contracts.plugin import Plugin
 from rlkit.errors import BadInput, Misfit, did_you_mean
+
+MOST_ROUNDS = 20
 
 
 def _section(kind: str, said: Any) -> tuple[dict[str, Any], Any]:
@@ -31,31 +35,78 @@ def _section(kind: str, said: Any) -> tuple[dict[str, Any], Any]:
 class Settler:
     """Settles the game, then each plugin that may depend on those before, and then all their settings."""
 
-    def __init__(self, said: dict[str, Any], partial_ok: bool, trusted: bool) -> None:
+    def __init__(self, said: dict[str, Any], partial_ok: bool, trusted: bool, stored: bool = False) -> None:
         sections = {kind: _section(kind, said.get(kind)) for kind in SECTIONS}
         self.said = {kind: section for kind, (section, _) in sections.items()}
-        self.classes: dict[str, Any] = {kind: cls for kind, (_, cls) in sections.items() if cls}
+        self.given = {kind: cls for kind, (_, cls) in sections.items() if cls}
+        self.classes: dict[str, Any] = dict(self.given)
         self.rest = {key: value for key, value in said.items() if key not in SECTIONS and not is_unset(value)}
         self.names: dict[str, str] = {}
+        self.heard: dict[str, list[tuple[Any, str]]] = {}  # each suggestion, and where it is from
         self.suggestions, self.partial_ok, self.trusted = Suggestions(), partial_ok, trusted
+        self.stored = stored  # a run's own config, to which no suggestion may add
         self.ignored: dict[str, BadInput] = {}  # settings that the chosen plugins do not have
 
     def choose(self, kind: str) -> None:
-        name = str(self.said[kind].get("name") or self.suggestions.current()[kind])
-        if kind == "opponent" and kind not in self.classes:
+        name = self.said[kind].get("name") or self.suggestions.current()[kind]
+        if not isinstance(name, str):
+            self.check_suggestions()
+        if kind == "opponent" and kind not in self.given:
             if name not in registry().opponents():
                 hint = did_you_mean(name, registry().opponents())
                 raise BadInput(f"opponent={name} is no player that works without training. {hint}")
             special = {"self": None, "saved": SavedOpponent}
             self.classes[kind] = special[name] if name in special else registry().entry("learner", name).cls
-        elif kind not in self.classes:
+        elif kind not in self.given:
             self.classes[kind] = registry().entry(kind, name).cls
         self.names[kind] = self.suggestions.facts[kind] = name
 
-    def suggestions_of(self, kind: str) -> list[dict[str, Any]]:
-        own = self.said[kind].get("suggest", {})
-        require_sound(own, f"{kind}.suggest")
-        return [defaults_of(self.classes[kind])["suggest"], own]
+    def ask(self, kind: str, plugin: Any) -> None:
+        """Take in what a plugin suggests: in its YAML, in its `suggest` method, and in a preset."""
+        own = defaults_of(self.classes[kind])["suggest"], plugin.suggest(), self.said[kind].get("suggest", {})
+        names = (
+            f"The `suggest` in {self.names[kind]}.yaml",
+            f"{self.classes[kind].__name__}.suggest()",
+            f"{kind}.suggest",
+        )
+        self.heard[kind] = list(zip(own, names))
+        self.suggestions.layers[kind] = [layer for layer in own if isinstance(layer, dict)]
+
+    def check_suggestions(self) -> None:
+        for suggested, where in itertools.chain(*self.heard.values()):
+            require_sound(suggested, where, self.classes)
+
+    def choose_plugins(self, game: Any) -> None:
+        """Each may suggest any other, so go round until no choice changes."""
+        rounds: list[Any] = []
+        while len(rounds) < 2 or rounds[-1] != rounds[-2]:
+            if rounds and rounds[-1] in rounds[:-1]:
+                kinds = [kind for kind in SECTIONS if rounds[-1][0][kind] != rounds[-2][0][kind]]
+                raise BadInput(
+                    f"The plugins' suggestions go round in a circle. Name the {' and the '.join(kinds or ['learner'])}."
+                )
+            self.choose("opponent")
+            for kind in ("learner", "encoder", "reward", "exploration"):
+                self.choose(kind)
+                if not self.stored:
+                    self.ask(kind, self.draft(kind, game))
+            rounds.append((dict(self.names), repr(self.suggestions.layers)))
+            if len(rounds) > MOST_ROUNDS:
+                raise BadInput("A plugin's `suggest` gives another answer each time it is asked.")
+
+    def draft(self, kind: str, game: Any) -> Any:
+        """The plugin as it stands so far, for its `suggest` method."""
+        cls = self.classes[kind]
+        if cls.suggest is Plugin.suggest:
+            return Plugin()
+        plugin = cls(**self.values(cls, f"{kind}.", self.said[kind], defaults_of(cls))).bind(game=game)
+        if kind == "learner":
+            self.choose("encoder")
+            encoder = self.classes["encoder"]
+            values = self.values(encoder, "encoder.", self.said["encoder"], defaults_of(encoder))
+            gamma = self.values(Settings, "", self.rest, main_config())["gamma"]
+            vars(plugin).update(encoder=encoder(**values).bind(game=game), gamma=gamma)
+        return plugin
 
     def values(self, cls: Any, prefix: str, said: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
         suggested, values = self.suggestions.current(), {}
@@ -94,12 +145,10 @@ class Settler:
         config["game"] |= plain.pinned() if self.trusted else {}
         game = built_game(self.classes["game"], config["game"], self.trusted)
         self.suggestions.facts["players"] = str(game.players)
-        own_yaml, preset = self.suggestions_of("game")
-        self.suggestions.add(own_yaml, game.suggest(), preset)
-        self.choose("opponent")
-        for kind in ("learner", "encoder", "reward", "exploration"):
-            self.choose(kind)
-            self.suggestions.add(*self.suggestions_of(kind))
+        if not self.stored:
+            self.ask("game", game)
+        self.choose_plugins(game)
+        self.check_suggestions()
         config |= {kind: self.section(kind) for kind in SECTIONS[1:]}
         self.refuse_unknown()
 
@@ -119,9 +168,9 @@ class Settler:
         return dataclasses.replace(setup, launch=Launch(**self.values(Launch, "", self.rest, main_config())))
 
 
-def settle(said: dict[str, Any], trusted: bool = True) -> Setup:
+def settle(said: dict[str, Any], trusted: bool = True, stored: bool = False) -> Setup:
     """The checked setup. `trusted` is False for a config that was read from a run's folder."""
-    setup = Settler(said, False, trusted).setup()
+    setup = Settler(said, False, trusted, stored).setup()
     require_fit(setup)
     return setup
 
@@ -153,6 +202,9 @@ def require_fit(setup: Setup) -> None:
             )
     if setup.settings.grade_on:
         setup.require_same_shape(setup.exam_game, "grade_on")
+        for kind in ("learner", "encoder"):
+            if lack := setup.unbound(kind).misfit(setup.exam_game):
+                raise Misfit(f"{kind}={config[kind]['name']} needs {lack}, which the game of grade_on does not offer.")
     if setup.settings.rival not in (None, *registry().opponents()[1:-1]):
         hint = did_you_mean(str(setup.settings.rival), registry().opponents()[1:-1])
         raise BadInput(f"rival={setup.settings.rival} is no player that works without training. {hint}")

@@ -2,7 +2,9 @@
 
 import functools
 import json
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from rlkit.config.defaults import defaults_of
@@ -16,8 +18,9 @@ from rlkit.contracts.learner import Learner
 from rlkit.contracts.plugin import Plugin
 from rlkit.contracts.reward import Reward
 from rlkit.errors import BadInput, did_you_mean
+from rlkit.machine.fingerprint import sources_fixed
 from rlkit.machine.marks import compiled, is_compiled
-from rlkit.version import __version__
+from rlkit.version import PACKAGE, __version__
 
 
 class Plugins(NamedTuple):
@@ -47,11 +50,18 @@ def built_game(cls: Any, section: dict[str, Any], trusted: bool) -> Game[Any]:
     game = _games.pop(key, None) or _instance(cls, section).built(trusted)
     if not isinstance(getattr(game, "move_count", None), int) or game.move_count < 1 or game.players not in (1, 2):
         raise BadInput(f"{cls.__name__} needs a `move_count` of at least 1, and `players` must be 1 or 2.")
-    if registry().entry_of(cls):  # a class from a notebook may behave differently next time
-        _games[key] = game
+    _games[key] = game
     if len(_games) > 4:
         del _games[next(iter(_games))]
     return game
+
+
+@contextmanager
+def afresh() -> Iterator[None]:
+    """Frames a command or a call from Python. Code and constants may have changed since the last one."""
+    _games.clear()
+    with sources_fixed():
+        yield
 
 
 @dataclass(frozen=True)
@@ -65,6 +75,11 @@ class Setup:
     def settings(self) -> Settings:
         settings: Settings = _instance(Settings, self.config)
         return settings
+
+    def altered(self, **settings: Any) -> "Setup":
+        other = replace(self, config=self.config | settings)
+        vars(other).update(game=self.game, exam_game=self.exam_game)
+        return other
 
     @property
     def seeds(self) -> range:
@@ -83,6 +98,7 @@ class Setup:
         for name, value in self.settings.grade_on.items():
             if name not in fields_of(cls):
                 raise BadInput(f"grade_on.{name} is no setting of the game. {did_you_mean(name, fields_of(cls))}")
+            value = section[name] | value if isinstance(section[name], dict) and isinstance(value, dict) else value
             section[name] = checked(f"grade_on.{name}", value, fields_of(cls)[name])
         _instance(cls, section).validate()
         return built_game(cls, section, self.trusted)
@@ -129,6 +145,11 @@ class Setup:
         others = [self.unbound(kind) for kind in self.classes if kind != "game"]
         return self.settings.compile and all(is_compiled(plugin) for plugin in (self.game, *others) if plugin)
 
+    def foreign_classes(self) -> list[type]:
+        """The plugins that do not come with rlkit."""
+        plugins = [cls for cls in self.classes.values() if cls and issubclass(cls, Plugin)]
+        return [cls for cls in plugins if getattr(registry().entry_of(cls), "package", None) != PACKAGE]
+
     def versions(self) -> dict[str, str]:
         entries = [registry().entry_of(cls) for cls in self.classes.values() if cls]
-        return {"rlkit-lab": __version__} | {entry.package: entry.version for entry in entries if entry}
+        return {entry.package: entry.version for entry in entries if entry} | {PACKAGE: __version__}

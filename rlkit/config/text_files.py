@@ -1,6 +1,7 @@
 """Reads the text and YAML files that people write."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import yaml
 
 from rlkit.errors import BadInput
 
+NOT_TEXT = ("<block mapping start>", "<block sequence start>", "-", "{", "[")  # the ids of YAML's tokens
 INVISIBLE = {"\t": "there is a tab; indent YAML with spaces", "\xa0": "there is a no-break space; type a plain one"}
 
 
@@ -39,14 +41,58 @@ class _Loader(yaml.CSafeLoader):
         return super().construct_mapping(node, deep)
 
 
-# No setting is a date.
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
+def _whole_number(loader: Any, node: Any) -> int | str:
+    """As in YAML 1.2 and on the command line. YAML 1.1 reads 070 as 56, and 1:30 as 90."""
+    if ":" in node.value:
+        return str(node.value)
+    return (
+        int(node.value.replace("_", ""))
+        if re.fullmatch(r"[-+]?[\d_]+", node.value)
+        else int(loader.construct_yaml_int(node))
+    )
+
+
+def _real_number(loader: Any, node: Any) -> float | str:
+    return str(node.value) if ":" in node.value else float(loader.construct_yaml_float(node))
+
+
+_Loader.add_constructor("tag:yaml.org,2002:int", _whole_number)
+_Loader.add_constructor("tag:yaml.org,2002:float", _real_number)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)  # no setting is a date
+_Loader.add_implicit_resolver("tag:yaml.org,2002:int", re.compile(r"[-+]?\d+$"), list("-+0"))
+_Loader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$"), list("-+.0123456789")
+)
+
+
+def _refuse_lost_rows(text: str) -> None:
+    """In a drawing, a row that begins with # is a comment to YAML unless it stands within a `|` block."""
+    tokens, lines = list[Any](yaml.scan(text, _Loader)), text.split("\n")
+    for place, token in enumerate(tokens):
+        key, value = tokens[place - 1], tokens[min(place + 1, len(tokens) - 1)]
+        if token.id != ":" or value.id in NOT_TEXT:
+            continue
+        is_text = value.id == "<scalar>"
+        rows, following = value.value.split() if is_text else [], tokens[place + 1 + is_text]
+        if is_text and not value.style and re.search(r"[a-z\d]", value.value):  # a name or a number
+            continue
+        inside = range(value.start_mark.line + 1, value.end_mark.line) if is_text and value.style else ()
+        for number in range(token.end_mark.line, min(following.start_mark.line + 1, len(lines))):
+            is_first = number == token.end_mark.line
+            row = lines[number][token.end_mark.column if is_first else 0 :]
+            is_deeper = is_first or len(row) - len(row.lstrip()) > key.start_mark.column
+            fits = len(row.strip()) in map(len, rows) or (is_deeper and len(row.strip()) > 2)
+            if number not in inside and fits and re.fullmatch(r"#[^\sa-z\d:]*", row.strip()):
+                name = getattr(key, "value", "")
+                problem = f"this row begins with #, so YAML drops it. Write `{name}: |`, and indent all rows alike"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=yaml.Mark("", 0, number, 0, None, 0))
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
     text = read_text(path)
     try:
         content = yaml.load(text, _Loader)
+        _refuse_lost_rows(text)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else 0
         marks = [mark.line for mark in (error.context_mark, error.problem_mark) if mark]

@@ -11,7 +11,7 @@ from rlkit.contracts.picture import Picture
 from rlkit.contracts.plugin import Plugin
 from rlkit.errors import BadInput
 from rlkit.machine.marks import is_compiled
-from rlkit.machine.primitives import Array, shelf_width
+from rlkit.machine.primitives import Array, conformed, shelf_width
 from rlkit.parts.random import Random, digest
 
 State = TypeVar("State")
@@ -80,7 +80,7 @@ class Game(Plugin, Generic[State]):
 
     def position(self, state: State) -> int:
         """A 64-bit number that two states share only if the player to move has the same future in both."""
-        return digest(state)
+        return digest(conformed(state, self._types))
 
     def starts(self, rng: Random) -> list[tuple[float, State]]:
         """Every start state with its chance. A game whose `start` uses `rng` lists them to be solved."""
@@ -146,6 +146,10 @@ class Game(Plugin, Generic[State]):
     def example(self) -> State:
         """Any one state."""
         return self.start(Random(0))
+
+    @cached_property
+    def _types(self) -> State | None:
+        return self.example if is_compiled(self) else None
 
     @property
     def is_fast(self) -> bool:

@@ -1,13 +1,12 @@
 """What an agent can know of a state: named numbers with bounds, and the key and features made of them."""
 
-import math
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from rlkit.machine.marks import Record, compiled
-from rlkit.machine.primitives import Array, as_floats, as_word
+from rlkit.machine.primitives import Array, as_floats, as_whole, as_wholes, as_word
 from rlkit.parts.random import combine
 
 
@@ -34,7 +33,8 @@ class Bounds(Record):
         self.is_label = np.array([number.kind == "label" for number in numbers], bool)
         self.is_real = np.array([number.kind in ("real", "open") for number in numbers], bool)
         spans = self.high - self.low
-        self.packs = bool(not self.is_real.any() and np.log2(spans + 1).sum() < 62)
+        self.packs = bool(not self.is_real.any() and np.log2(spans + 1).sum() < 62 and (abs(self.low) < 2**62).all())
+        self.least = np.ceil(self.low).astype(np.int64) if self.packs else np.zeros(len(numbers), np.int64)
         self.counts = (spans + 1).astype(np.int64) if self.packs else np.ones(len(numbers), np.int64)
         self.feature_count = int(np.where(self.is_label, spans + 1, 1).sum())
         bounded = np.isfinite(spans) & (spans > 0)
@@ -42,19 +42,24 @@ class Bounds(Record):
         self.scale = 1 / np.where(bounded, spans, 1.0)
 
     def key(self, observation: Any) -> int:
-        """A different number for every observation if they all fit 64 bits, and a hash if not."""
-        numbers = as_floats(observation)
+        """A different number for every observation within the bounds if they all fit 64 bits, and else a hash."""
+        numbers, wholes = as_floats(observation), as_wholes(observation)
         if len(numbers) != len(self.low):
             raise ValueError("observe() must give one number for each entry of the game's `observation`")
+        key, packs = 0, self.packs
+        for place in range(len(numbers) if packs else 0):
+            whole, count = as_whole(wholes[place]), int(self.counts[place])
+            offset = whole - int(self.least[place])
+            packs = packs & (offset >= 0) & (offset < count) & (float(whole) == float(numbers[place]))
+            key = key * count + offset
+        if packs:
+            return key
         key = 0
         for place in range(len(numbers)):
-            number = float(numbers[place]) + 0.0  # turns −0.0 into 0.0
-            if not self.packs:
-                key = combine(key, as_word(number))
-            elif self.low[place] <= number <= self.high[place] and number == math.floor(number):
-                key = key * int(self.counts[place]) + int(number - self.low[place])
-            else:
-                raise ValueError("observe() gave a number that is not whole, or is outside its bounds")
+            whole, number = as_whole(wholes[place]), float(numbers[place]) + 0.0  # turns −0.0 into 0.0
+            if whole != as_whole(number):  # a float has only 53 bits
+                key = combine(key, whole)
+            key = combine(key, as_word(number))
         return key
 
     def features(self, observation: Any, out: Array) -> None:

@@ -1,36 +1,65 @@
 """Chooses between exact and sampled grading, and knows what counts as success."""
 
 import functools
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from rlkit.errors import BadInput, did_you_mean
 from rlkit.grading.duel import DuelGrade, Solution
-from rlkit.grading.model import Model, model_of
-from rlkit.grading.sampled import Sample
+from rlkit.grading.intervals import Estimate
+from rlkit.grading.model import Model
+from rlkit.grading.sampled import BATCHES, Sample, Size
 from rlkit.grading.solo import Optimum, SoloGrade
-from rlkit.grading.truth import goal_of, solution_of
+from rlkit.grading.truth import goal_of, truth_of
 from rlkit.machine.calls import Call
-from rlkit.machine.primitives import Array, take
+from rlkit.machine.primitives import Array
 from rlkit.parts.numbers import count_of, highest
 from rlkit.play.agent import Agent
 from rlkit.play.match import Anyone
 
 Metrics = dict[str, Any]
-GLANCE_SHARE = 5  # a sampled point of the curve plays a fifth of the final grade's episodes
-RIVAL_GAMES = 20
+EXACT_ONLY = (*DuelGrade.NAMES, "regret", "optimal_return")
+REREAD = 16  # positions, to see that the agent answers the same each time
+GLANCE_BATCHES = 20
+FICKLE = "The agent plays differently in states that count as one position, or from one time to the next"
+WANDERS = "The agent wanders too widely for its ways to be followed in full"
 
 
-def _greedy_chances(agent: Agent, model: Model, chances: Array) -> None:
-    """The chance of each choice when the agent plays its best, ties at random."""
+class Grade(NamedTuple):
+    metrics: Metrics
+    samples: dict[str, Estimate]  # of the metrics that are sampled
+    obstacle: str = ""  # why they are
+
+    def point(self) -> Metrics:
+        """What a learning curve keeps of it."""
+        names = [name for name in self.metrics if "_vs_" not in name and not name.startswith("training_")]
+        names = [name for name in names if name not in ("exact", "optimal_return")]
+        point = {name: self.metrics[name] for name in names}
+        for name, sample in self.samples.items():
+            if name in names:
+                point |= {"graded_episodes": sample.episodes, f"{name}_low": sample.low, f"{name}_high": sample.high}
+        return point
+
+
+def _greedy_chances(agent: Agent, model: Model, chances: Array, again: Array, count: Array) -> bool:
+    """The chance of each choice when the agent plays its best, ties at random.
+
+    Then `count` positions of `again` are read once more, by their twins. False if any comes out otherwise.
+    """
     chances[0] = 1.0
-    for position in range(1, model.positions + 1):
-        state = take(model.states, position, agent.learner.game.example)
-        values = agent.values(agent.look(state, 0, False))
+    for number in range(model.positions + count[0]):
+        is_again = number >= model.positions
+        position = again[number - model.positions] if is_again else number + 1
+        values = agent.values(agent.look(model.state(position, agent.learner.game.example, is_again), 0, False))
         best = highest(values)
         share = 1 / max(1, count_of(values, best))
         for place in range(len(values)):
-            chances[model.first_choice[position] + place] = share if values[place] == best else 0.0
+            choice, chance = model.first_choice[position] + place, share if values[place] == best else 0.0
+            if is_again and chances[choice] != chance:
+                return False
+            chances[choice] = chance
+    return True
 
 
 class Grader:
@@ -39,11 +68,13 @@ class Grader:
     def __init__(self, agent: Agent, rival: Agent | None, seed: int) -> None:
         self.agent, self.rival, self.seed = agent, rival, seed
         game = agent.learner.game
-        self.goal, self.solution, model = goal_of(game), solution_of(game), model_of(game)
+        self.goal, (model, self.solution, self.obstacle, _) = goal_of(game), truth_of(game)
         self.exact: DuelGrade | SoloGrade | None = None
         if model and self.solution:
-            chances = np.zeros(model.choices)
-            self.read_policy = Call(_greedy_chances, agent, model, chances)
+            chances, self.rereads = np.zeros(model.choices), np.zeros(1, int)
+            spread = np.arange(1, model.positions + 1, max(1, model.positions // REREAD))
+            self.again = np.concatenate([spread, np.flatnonzero(model.twin_of)])
+            self.read_policy = Call(_greedy_chances, agent, model, chances, self.again, self.rereads)
             is_duel = isinstance(self.solution, Solution)
             self.exact = DuelGrade(model, self.solution, chances) if is_duel else SoloGrade(game, model, chances)  # type: ignore[arg-type]
 
@@ -52,32 +83,50 @@ class Grader:
         game = self.agent.learner.game
         return Sample(self.agent, Anyone(game) if game.players == 2 else None, self.seed)
 
-    def _measure(self, episodes: int, full: bool) -> Metrics:
-        exact = None
-        if self.exact:
-            self.read_policy()
-            exact = self.exact.metrics(full)
-        metrics: Metrics = exact or self._sample.metrics(episodes, "random")
+    def _worked_out(self, full: bool) -> Metrics | str:
+        """The exact metrics, or the obstacle."""
+        if not self.exact:
+            return self.obstacle
+        self.rereads[0] = len(self.again) if full else min(len(self.again), 4 * REREAD)
+        return (self.exact.metrics(full) or WANDERS) if self.read_policy() else FICKLE
+
+    def measure(self, size: Size, full: bool) -> Grade:
+        if isinstance(found := self._worked_out(full), str):
+            samples = self._sample.estimates(size, "random", BATCHES if full else GLANCE_BATCHES)
+            grade = Grade({name: each.mean for name, each in samples.items()}, samples, found)
+        else:
+            grade = Grade(found, {})
         if isinstance(self.solution, Optimum):
             best = round(self.solution.best_return, 12)
-            metrics |= {"optimal_return": best, "regret": round(best - metrics["return"], 10) + 0.0}
-        return metrics | {"exact": bool(exact)}
+            grade.metrics.update(optimal_return=best, regret=round(best - grade.metrics["return"], 10) + 0.0)
+            if (own := grade.samples.get("return")) is not None:
+                low, high = (None if end is None else best - end for end in (own.high, own.low))
+                grade.samples["regret"] = Estimate(grade.metrics["regret"], low, high, own.episodes)
+        grade.metrics["exact"] = not grade.samples
+        for name in self.goal.keys() - grade.metrics.keys() - {*EXACT_ONLY}:
+            raise BadInput(f"The game's goal names '{name}', which is no metric. {did_you_mean(name, grade.metrics)}")
+        return grade
 
-    def glance(self, episodes: int) -> Metrics:
-        """A point for the learning curve."""
-        metrics = self._measure(max(1, episodes // GLANCE_SHARE), full=False)
-        return {name: metrics[name] for name in self.glance_names(metrics)}
+    def glance(self, size: Size) -> Metrics:
+        """A point for the learning curve, from a smaller sample."""
+        share = 50 if size.steps else 5
+        smaller = Size(
+            max(min(size.episodes // 5, 4), size.episodes // share, 1), size.steps and size.steps // share + 1, 4
+        )
+        return self.measure(smaller, full=False).point()
 
-    def glance_names(self, metrics: Metrics) -> list[str]:
-        return [name for name in metrics if "_vs_" not in name and name not in ("exact", "optimal_return")]
-
-    def grade(self, episodes: int) -> Metrics:
-        metrics = self._measure(episodes, full=True)
-        if self.rival and not self.exact:
+    def grade(self, size: Size, games: Size) -> Grade:
+        grade = self.measure(size, full=True)
+        if self.rival and grade.samples:
             name = self.rival.learner.name
-            games = Sample(self.agent, self.rival, self.seed).metrics(min(episodes, RIVAL_GAMES), name)
-            metrics |= {key: value for key, value in games.items() if key.endswith(f"_vs_{name}")}
-        return metrics
+            for metric, found in Sample(self.agent, self.rival, self.seed).estimates(games, name).items():
+                if metric.endswith(f"_vs_{name}") and metric not in grade.samples:
+                    grade.metrics[metric], grade.samples[metric] = found.mean, found
+        return grade
+
+    def can_tell(self, metrics: Metrics) -> bool:
+        """Whether there is a goal, and these metrics say if it is met."""
+        return bool(self.goal) and all(metrics.get(name) is not None for name in self.goal)
 
     def meets_goal(self, metrics: Metrics) -> bool:
-        return bool(self.goal) and all(metrics[name] >= least - 1e-9 for name, least in self.goal.items())
+        return self.can_tell(metrics) and all(metrics[name] >= least - 1e-9 for name, least in self.goal.items())

@@ -1,6 +1,5 @@
 """A small game listed in full, as arrays: positions, each with its choices, each with its outcomes."""
 
-import threading
 from typing import Any
 
 import numpy as np
@@ -8,15 +7,27 @@ import numpy as np
 from rlkit.contracts.game import Game
 from rlkit.machine.calls import kernel
 from rlkit.machine.marks import Memory, Record, compiled
-from rlkit.machine.primitives import Array, as_floats, put, take
+from rlkit.machine.primitives import Array, as_floats, as_words, put, take
 from rlkit.parts.random import Random
 from rlkit.parts.table import Index
 
 OVER = 0  # the position that stands for every finished game
 LIMITS = {True: 1_000_000, False: 20_000}  # positions, by whether the game runs at machine speed
 OUTCOMES_PER_POSITION = 8  # on average, at the limit
-SHELF_WORDS = 20_000_000
-_listing = threading.Lock()
+SHELF_WORDS = {True: 20_000_000, False: 6_000_000}
+LISTED, TOO_LARGE, UNLISTED_CHANCE, CUT_OFF = range(4)
+OBSTACLES = {
+    TOO_LARGE: "This game is too large to list in full",
+    UNLISTED_CHANCE: "This game has chance that its `starts` and `outcomes` do not list",
+    CUT_OFF: "This game cuts episodes off by a rule of its own",
+}
+
+
+def _differ(one: Any, other: Any) -> bool:
+    differ = len(one) != len(other)
+    for place in range(0 if differ else len(one)):
+        differ |= one[place] != other[place]
+    return differ
 
 
 class Listing(Memory):
@@ -35,6 +46,11 @@ class Listing(Memory):
         tallies = len(game.tally(game.example, game.example, 0.0))
         self.tallies: Array = np.zeros((room, tallies if game.metrics([0.0] * tallies) else 0))
         self.moves: Array = np.zeros(game.move_count, np.uint32)
+        # A game's own `position` may merge states. One twin of each position is kept, to test that they are alike.
+        merges = type(game).position is not Game.position
+        twins = min(limit, SHELF_WORDS[game.is_fast] // 4 // max(1, self.states.shape[1])) * merges
+        self.twins, self.twin_count = game.shelf(twins + 1), 0
+        self.twin_of: Array = np.zeros(limit + 2, np.uint32)  # its row in `twins`, or 0
 
     def add(self, game: Any, chance: float, state: Any, score: float, over: bool, mover: int) -> bool:
         """Append an outcome. False if there is no room."""
@@ -42,10 +58,19 @@ class Listing(Memory):
         if self.outcomes == len(self.target) or known == len(self.states):
             return False
         if not over:
-            self.target[self.outcomes] = self.index.row(game.position(state), True)
+            self.target[self.outcomes] = target = self.index.row(game.position(state), True)
             self.turn_passes[self.outcomes] = game.player(state) != mover
             if self.index.size > known:
-                put(self.states, known, state)
+                put(self.states, known, state, game.example)
+            elif self.twin_count + 1 < len(self.twins) and not self.twin_of[target]:
+                put(self.twins, self.twin_count + 1, state, game.example)
+                twin, first = (
+                    take(self.twins, self.twin_count + 1, game.example),
+                    take(self.states, target, game.example),
+                )
+                if _differ(as_words(twin), as_words(first)):
+                    self.twin_count += 1
+                    self.twin_of[target] = self.twin_count
         self.chance[self.outcomes], self.score[self.outcomes] = chance, score
         self.outcomes += 1
         return True
@@ -56,12 +81,12 @@ class Listing(Memory):
 
 
 @kernel
-def _list_positions(game: Any, listing: Listing, rng: Random) -> bool:
-    """Breadth first. False if the game is too large, or draws on chance that it does not list."""
+def _list_positions(game: Any, listing: Listing, rng: Random) -> int:
+    """Breadth first. Returns LISTED, or the obstacle."""
     untouched = rng.state
     for chance, state in game.starts(rng):
         if not listing.add(game, chance, state, 0.0, False, 0):
-            return False
+            return TOO_LARGE
     listing.end_choice()
     position = 1
     while position < listing.index.size and rng.state == untouched:
@@ -70,16 +95,16 @@ def _list_positions(game: Any, listing: Listing, rng: Random) -> bool:
         for place in range(game.legal_moves(state, listing.moves)):
             for chance, after, score, over in game.outcomes(state, int(listing.moves[place]) + 0, rng):
                 if not listing.add(game, chance, after, score, over, game.player(state)):
-                    return False
+                    return TOO_LARGE
                 if not over and game.cut_off(after):
-                    return False
+                    return CUT_OFF
                 tally = as_floats(game.tally(state, after, score))
                 for column in range(listing.tallies.shape[1]):
                     listing.tallies[listing.outcomes - 1, column] = tally[column]
             listing.end_choice()
         position += 1
     listing.first_choice[position] = listing.choices
-    return rng.state == untouched
+    return LISTED if rng.state == untouched else UNLISTED_CHANCE
 
 
 @compiled
@@ -92,12 +117,18 @@ class Model(Record):
         size, outcomes = listing.index.size, listing.outcomes
         self.positions, self.choices, self.horizon = size - 1, listing.choices, horizon
         self.index, self.states = listing.index, listing.states[:size]
+        self.twins, self.twin_of = listing.twins[: listing.twin_count + 1], listing.twin_of[:size]
         self.first_choice = listing.first_choice[: size + 1]
         self.first_outcome = listing.first_outcome[: listing.choices + 1]
         self.target, self.chance, self.score = (
             array[:outcomes] for array in (listing.target, listing.chance, listing.score)
         )
         self.turn_passes, self.tallies = listing.turn_passes[:outcomes], listing.tallies[:outcomes]
+
+    def state(self, position: int, like: Any, twin: bool) -> Any:
+        """A state of this position: the first that was met, or if asked for, another one where there is one."""
+        is_twin = twin and self.twin_of[position] > 0
+        return take(self.twins if is_twin else self.states, int(self.twin_of[position]) if is_twin else position, like)
 
     def choices_of(self, position: int) -> range:
         return range(self.first_choice[position], self.first_choice[position + 1])
@@ -120,18 +151,14 @@ class Model(Record):
         return best
 
 
-def model_of(game: Game[Any]) -> Model | None:
-    """The game's model, or None if it cannot be listed. It is worked out once."""
-    with _listing:
-        if "__model__" not in vars(game):
-            vars(game)["__model__"] = _model(game)
-    model: Model | None = vars(game)["__model__"]
-    return model
-
-
-def _model(game: Game[Any]) -> Model | None:
-    if not (game.finite and game.copyable) or game.continuing or game.steered:
-        return None
-    limit = min(LIMITS[game.is_fast], SHELF_WORDS // max(1, game.shelf(0).shape[1]))
+def listed(game: Game[Any]) -> Model | str:
+    """The model that the game claims for itself, or a sentence on why there is none."""
+    if game.continuing or game.steered:
+        return "This game never ends" if game.continuing else "This game is steered by degrees"
+    if not game.copyable:
+        return "This game can be played but not listed"
+    if not game.finite:
+        return OBSTACLES[TOO_LARGE]
+    limit = min(LIMITS[game.is_fast], SHELF_WORDS[game.is_fast] // max(1, game.shelf(0).shape[1]))
     listing = Listing(game, limit)
-    return Model(listing, game.max_steps) if _list_positions(game, listing, Random(0)) else None
+    return OBSTACLES.get(_list_positions(game, listing, Random(0))) or Model(listing, game.max_steps)

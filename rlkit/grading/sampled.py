@@ -1,9 +1,10 @@
 """Grades from playing."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from rlkit.grading.intervals import Estimate, of_batches, of_count
 from rlkit.machine.calls import Call
 from rlkit.machine.marks import Memory
 from rlkit.machine.primitives import Array
@@ -12,19 +13,31 @@ from rlkit.play.agent import Agent
 from rlkit.play.match import Duel, Match, OwnScore
 
 STREAM = 4  # of random numbers; training has others
+BATCHES = 200
+STRETCHES = 10  # of an endless game, whose neighbouring episodes are alike
+NO_LIMIT = 2**62
+
+
+class Size(NamedTuple):
+    """A sample plays `episodes`, or stops sooner once it has played `steps` moves and the `fewest` episodes."""
+
+    episodes: int
+    steps: int | None = None
+    fewest: int = 30
 
 
 class Totals(Memory):
     def __init__(self, tallies: int) -> None:
-        self.episodes = self.wins = self.losses = 0
-        self.score = 0.0
-        self.tallies: Array = np.zeros(tallies)
+        self.episodes = self.steps = self.fewest = self.in_a_row = self.batches = self.wins = self.losses = 0
+        self.sums: Array = np.zeros((BATCHES, 2 + tallies))  # episodes, score, tallies
 
 
 def _play(agent: Agent, match: Match, totals: Totals) -> None:
     game = match.game
     state, over = game.example, True
     for episode in range(totals.episodes):
+        if totals.steps <= 0 and episode >= totals.fewest and episode % game.players == 0:
+            break
         if game.continuing and not over:
             match.reset(0)
         else:
@@ -32,11 +45,14 @@ def _play(agent: Agent, match: Match, totals: Totals) -> None:
         while not (over or match.is_cut_off(state)):
             move, activities = agent.best_move(state, match.rng)
             state, _, _, over = match.play(state, move, activities)
-        totals.score += match.score
+        totals.steps -= match.length
         totals.wins += int(match.score > 0)
         totals.losses += int(match.score < 0)
-        for place in range(len(totals.tallies)):
-            totals.tallies[place] += match.tallies[place]
+        batch = totals.sums[episode // totals.in_a_row % totals.batches]
+        batch[0] += 1
+        batch[1] += match.score
+        for place in range(len(match.tallies)):
+            batch[2 + place] += match.tallies[place]
 
 
 class Sample:
@@ -49,14 +65,19 @@ class Sample:
         self.totals = Totals(len(self.match.tallies))
         self.play = Call(_play, agent, self.match, self.totals)
 
-    def metrics(self, episodes: int, against: str) -> dict[str, float]:
-        totals = self.totals
-        episodes += episodes % self.game.players  # as many from either seat
-        totals.episodes, totals.wins, totals.losses, totals.score, totals.tallies[:] = (episodes, 0, 0, 0.0, 0.0)
+    def estimates(self, size: Size, against: str, batches: int = BATCHES) -> dict[str, Estimate]:
+        game, totals = self.game, self.totals
+        totals.episodes = size.episodes + size.episodes % game.players  # as many from either seat
+        totals.steps, totals.fewest, totals.batches = size.steps or NO_LIMIT, size.fewest, batches
+        likely = min(totals.episodes, max(size.fewest, totals.steps // game.max_steps))
+        totals.in_a_row = max(likely // STRETCHES, 1) if game.continuing else game.players
+        totals.wins, totals.losses, totals.sums[:] = 0, 0, 0.0
         self.match.rng.state = Random(self.seed, STREAM).state
         self.play()
-        metrics = {"return": totals.score / episodes, **self.game.metrics((totals.tallies / episodes).tolist())}
-        if self.game.players == 2:
-            metrics[f"wins_vs_{against}"] = totals.wins / episodes
-            metrics[f"losses_vs_{against}"] = totals.losses / episodes
-        return metrics
+        found = of_batches(
+            totals.sums[:, 0], totals.sums[:, 1:], lambda means: {"return": means[0], **game.metrics(means[1:])}
+        )
+        episodes = int(totals.sums[:, 0].sum())
+        for name, count in (("wins", totals.wins), ("losses", totals.losses)) if game.players == 2 else ():
+            found[f"{name}_vs_{against}"] = of_count(count, episodes)._replace(episodes=episodes)
+        return found

@@ -1,25 +1,56 @@
-"""What is true of a game whoever plays it: its values, and what counts as success."""
+"""What is true of a game whoever plays it: its model, its values, and what counts as success."""
 
+import logging
 import threading
-from typing import Any
+from typing import Any, NamedTuple
 
 from rlkit.contracts.game import Game
 from rlkit.grading.duel import Solution
-from rlkit.grading.model import model_of
+from rlkit.grading.model import Model, listed
+from rlkit.grading.proof import doubt_in
 from rlkit.grading.solo import Optimum
 
-_solving = threading.Lock()
+log = logging.getLogger("rlkit")
+_working = threading.Lock()
+
+
+class Truth(NamedTuple):
+    model: Model | None = None
+    solution: Solution | Optimum | None = None
+    obstacle: str = ""  # why there is no solution
+    is_flawed: bool = False  # the game did not play as it had listed itself
+
+
+def _truth(game: Game[Any]) -> Truth:
+    if isinstance(model := listed(game), str):
+        return Truth(obstacle=model)
+    if doubt := doubt_in(game, model):
+        log.warning(f"{type(game).__name__} cannot be graded exactly. {doubt}.")
+        return Truth(obstacle=doubt, is_flawed=True)
+    if game.players == 1:
+        return Truth(model, Optimum(model))
+    if (solution := Solution(model)).exists:
+        return Truth(model, solution)
+    return Truth(model, obstacle="In this game a position can recur, or play can pass `max_steps`")
+
+
+def truth_of(game: Game[Any]) -> Truth:
+    """It is worked out once."""
+    with _working:
+        if "__truth__" not in vars(game):
+            vars(game)["__truth__"] = _truth(game)
+    truth: Truth = vars(game)["__truth__"]
+    return truth
+
+
+def model_of(game: Game[Any]) -> Model | None:
+    """The game's model, if it can be listed and real play bears it out."""
+    return truth_of(game).model
 
 
 def solution_of(game: Game[Any]) -> Solution | Optimum | None:
-    """The true values of the game's positions and choices, if they can be had. Worked out once."""
-    model = model_of(game)
-    with _solving:
-        if "__solution__" not in vars(game):
-            found = model and (Solution if game.players == 2 else Optimum)(model)
-            vars(game)["__solution__"] = found if getattr(found, "exists", True) else None
-    solution: Solution | Optimum | None = vars(game)["__solution__"]
-    return solution
+    """The true values of the game's positions and choices, if they can be had."""
+    return truth_of(game).solution
 
 
 def goal_of(game: Game[Any]) -> dict[str, float]:

@@ -30,6 +30,7 @@ class NotCompiled(Exception):
 
 
 NUMBERS: dict[type, Layout] = {kind: Layout("number", 1, np.dtype(kind).name) for kind in (bool, int, float)}
+UNUSABLE = Layout("unusable", 0)  # it must still hide the class's default of the same name
 OPTIONAL = {int | None: int, float | None: float}
 
 
@@ -108,8 +109,9 @@ class Block:
         start, members = len(self.words), []
         for name, value in sorted(vars(record).items()):
             place = len(self.words)
-            if name.startswith("__") or (layout := self.add(value, hints.get(name))) is None:
+            if name.startswith("__"):
                 continue
+            layout = self.add(value, hints.get(name)) or UNUSABLE
             members.append((name, layout))
             if isinstance(record, Memory) and layout.kind == "number":
                 self.numbers.append((record, name, place, type(np.zeros((), layout.detail).item())))

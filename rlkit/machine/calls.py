@@ -8,6 +8,7 @@ from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
 
+from rlkit.errors import RlkitError
 from rlkit.machine import fingerprint
 from rlkit.machine.block import Block, Layout, NotCompiled
 
@@ -25,13 +26,6 @@ def compiling(allowed: bool) -> Iterator[None]:
         _allowed.reset(token)
 
 
-@functools.cache
-def _known_digest(function: Callable[..., Any], layout: Layout) -> str | None:
-    """None if the digest can change while the process runs."""
-    in_notebook = any(each.__module__ == "__main__" for each in (function, *fingerprint.classes_in(layout)))
-    return None if in_notebook else fingerprint.of_call(function, layout)
-
-
 class Call(Generic[Result]):
     """A function with its arguments, cheap to call again and again."""
 
@@ -41,8 +35,8 @@ class Call(Generic[Result]):
         if _allowed.get() and (layout := self._lay_out()):
             from rlkit.machine.entries import entry_for
 
-            digest = _known_digest(function, layout) or fingerprint.of_call(function, layout)
-            self.entry = entry_for(function, layout, digest)
+            with fingerprint.sources_fixed():
+                self.entry = entry_for(function, layout, fingerprint.of_call(function, layout))
 
     def _lay_out(self) -> Layout | None:
         self.block = Block()
@@ -67,6 +61,8 @@ class Call(Generic[Result]):
             views[kind][place] = getattr(memory, name)
         try:
             result = self.entry(self.address)
+        except RlkitError:
+            raise
         except (ArithmeticError, LookupError, ValueError) as error:
             error.add_note("This was raised in compiled code. To see the line, run again with compile=false.")
             raise
@@ -82,6 +78,7 @@ def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
     def call(*arguments: Any) -> Result:
         return Call(function, *arguments)()
 
+    fingerprint.KERNELS[call] = function
     return cast(Callable[Arguments, Result], call)
 
 

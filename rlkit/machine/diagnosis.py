@@ -12,6 +12,8 @@ CORE = Path(__file__).parent.parent
 NOISE = r"Failed in|During|File|Of which|Overload|With arg|Rejected|No match|There are|raised from|Pass name|[-<^]"
 ADVICE = {
     "Unknown attribute": "Compiled code sees numbers, arrays, tuples, Tables and Memory objects, but no text or dicts",
+    "draws chance": "Use the `rng` that is passed in, as in rng.random() or rng.below(6)",
+    "the state's": "Give each part of a state one type from `start` on, so write 0.0 where a float may follow",
     "unify": "Each value must keep one type, so write 0.0 where a float may follow",
     "": "Keep to numbers, tuples and NumPy arrays there",
 }
@@ -42,7 +44,5 @@ def explain(error: Exception, layout: Layout) -> str:
     reasons = [line.removeprefix(">>> ") for line in lines if line and not re.match(NOISE, line)]
     reason = re.sub(r"#[0-9a-f]{24}", "", " ".join(reasons[-2:]))[:240]
     advice = next(advice for sign, advice in ADVICE.items() if sign in reason)
-    return (
-        f"Numba cannot compile {outside[0] if outside else _last_edited(layout)}:\n{reason}\n"
-        f"{advice}; or remove @compiled to run it as plain Python."
-    )
+    otherwise = "" if "draws chance" in reason else "; or remove @compiled to run it as plain Python"
+    return f"Numba cannot compile {outside[0] if outside else _last_edited(layout)}:\n{reason}\n{advice}{otherwise}."

@@ -4,6 +4,7 @@ import functools
 import gc
 import hashlib
 import logging
+import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -12,10 +13,11 @@ from typing import Any
 
 import llvmlite.binding
 import numba
-from numba.core import event
+import numpy as np
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
 from rlkit.errors import BadInput
+from rlkit.machine import cache
 from rlkit.machine.block import Layout
 from rlkit.machine.diagnosis import explain
 
@@ -34,7 +36,10 @@ def _entry(address: int) -> Any:
 def _toolchain() -> bytes:
     """The processor is part of the name, as the nodes of a cluster may share one cache folder."""
     sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
-    return repr([sources, numba.__version__, llvmlite.binding.get_host_cpu_features().flatten()]).encode()
+    versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
+    processor = llvmlite.binding.get_host_cpu_name(), llvmlite.binding.get_host_cpu_features().flatten()
+    options = numba.config.CPU_NAME, numba.config.CPU_FEATURES, numba.config.BOUNDSCHECK
+    return repr([sources, versions, processor, options]).encode()
 
 
 @functools.cache
@@ -45,31 +50,28 @@ def _announce() -> None:
 def entry_for(function: Callable[..., Any], layout: Layout, digest: str) -> Callable[[int], Any]:
     with _compiling:
         if digest not in _entries:
-            _entries[digest] = _compile(function, layout, digest)
+            name = f"{function.__name__}_{hashlib.sha256(digest.encode() + _toolchain()).hexdigest()[:24]}"
+            _entries[digest] = cache.load(name) or _compile(function, layout, name)
         return _entries[digest]
 
 
-def _compile(function: Callable[..., Any], layout: Layout, digest: str) -> Any:
-    scope: dict[str, Any] = {"__name__": __name__}
+def _compile(function: Callable[..., Any], layout: Layout, name: str) -> Any:
+    from rlkit.machine import lowering
+
+    _announce()
+    scope = {"__name__": __name__, "task": lowering.helper(function), "arguments": lowering.reader(layout)}
     entry = FunctionType(_entry.__code__, scope)
-    entry.__qualname__ = f"{function.__name__}_{hashlib.sha256(digest.encode() + _toolchain()).hexdigest()[:24]}"
-
-    def prepare(_event: object) -> None:
-        if "task" not in scope:  # Numba reports a compilation only when its cache has nothing
-            from rlkit.machine import lowering
-
-            _announce()
-            scope.update(task=lowering.helper(function), arguments=lowering.reader(layout))
-
-    listener = type("Miss", (event.Listener,), {"on_start": staticmethod(prepare), "on_end": lambda *_: None})
-    dispatcher = numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True)(entry)
+    entry.__qualname__ = name
+    dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True)(entry)
     collecting = gc.isenabled()
     gc.disable()  # Numba makes millions of small objects, and sweeping them takes a tenth of its time
     try:
-        with event.install_listener("numba:compile", listener()):
-            return dispatcher.compile((numba.int64,))
+        dispatcher.compile((numba.int64,))
     except (NumbaError, UnsupportedBytecodeError) as error:
         raise BadInput(explain(error, layout)) from error
     finally:
         if collecting:
             gc.enable()
+    (result,) = dispatcher.overloads.values()
+    cache.keep(name, result)
+    return result.entry_point

@@ -4,11 +4,16 @@ Numba's own cache watches one source file. This follows the bytecode instead: in
 modules, and into the values of the globals that Numba freezes.
 """
 
+import enum
 import functools
 import hashlib
 import inspect
+import os
 import sys
+import threading
+import weakref
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -17,13 +22,35 @@ import numpy as np
 
 from rlkit.machine.block import Layout
 
-LIBRARIES = sys.stdlib_module_names | {"numba", "numpy"}
+KERNELS = weakref.WeakKeyDictionary[Any, Any]()  # what `kernel` returns, and the function behind it
+STANDARD_LIBRARY = str(Path(inspect.__file__).parent)
+_known: dict[Any, str] = {}
+_readers, _counting = 0, threading.Lock()
+
+
+@contextmanager
+def sources_fixed() -> Iterator[None]:
+    """Digests are worked out once for each run or command. Between two of them, anything may change."""
+    global _readers
+    with _counting:
+        _readers += 1
+    try:
+        yield
+    finally:
+        with _counting:
+            _readers -= 1
+            if not _readers:
+                _known.clear()
 
 
 def is_own(value: FunctionType | ModuleType) -> bool:
     """Whether this is code to compile, not a library that Numba knows by itself."""
-    module = value.__name__ if isinstance(value, ModuleType) else value.__module__
-    return module == "__main__" or (module or "").partition(".")[0] not in LIBRARIES
+    module = vars(value) if isinstance(value, ModuleType) else value.__globals__
+    package = str(module.get("__name__")).partition(".")[0]
+    is_standard = package in sys.stdlib_module_names and package != "__main__"
+    if is_standard:  # unless it is a user's file of the same name
+        return not (module.get("__file__") or STANDARD_LIBRARY).startswith(STANDARD_LIBRARY)
+    return package not in ("numba", "numpy")
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:
@@ -47,13 +74,15 @@ def compilable_members(cls: type) -> dict[str, Any]:
     }
 
 
-def _describe(value: Any, names: list[str], seen: set[Any]) -> Any:
-    for inner in ("_dispatcher", "py_func", "_pyfunc"):  # behind numba's vectorize, njit and cfunc
+def _describe(value: Any, names: list[str], seen: dict[Any, int]) -> Any:
+    if hasattr(value, "targetoptions") and hasattr(value, "py_func"):
+        return _describe(value.py_func, names, seen), repr(jit_terms(value))
+    for inner in ("_dispatcher", "py_func", "_pyfunc"):  # behind numba's vectorize and cfunc
         value = getattr(value, inner, value) if callable(value) and not isinstance(value, type) else value
     if isinstance(value, FunctionType) and is_own(value):
-        return _describe_function(inspect.unwrap(value), seen)
+        return _describe_function(KERNELS.get(value, value), seen)
     if isinstance(value, ModuleType) and is_own(value) and (value, *names) not in seen:
-        seen.add((value, *names))
+        seen[value, *names] = len(seen)
         return [(name, _describe(vars(value)[name], names, seen)) for name in names if name in vars(value)]
     if isinstance(value, property):
         return _describe(value.fget, names, seen)
@@ -63,34 +92,48 @@ def _describe(value: Any, names: list[str], seen: set[Any]) -> Any:
         return getattr(value, "_fields", ()), [_describe(part, names, seen) for part in value]
     if isinstance(value, frozenset):
         return sorted(map(repr, value))
+    if isinstance(value, enum.Enum | slice | range):
+        return repr(value)
     if isinstance(value, type):
         members = [(name, repr(member)) for name, member in getattr(value, "__members__", {}).items()]
         return value.__module__, value.__qualname__, getattr(value, "_fields", ()), members, _defaults(value)
     if isinstance(value, int | float | complex | str | bytes | np.generic | np.dtype | None):
         return repr(value)
-    return getattr(value, "__name__", type(value).__name__)
+    return getattr(value, "__module__", None), getattr(value, "__name__", type(value).__name__)
+
+
+def jit_terms(dispatcher: Any) -> tuple[Any, dict[str, Any]]:
+    """The signatures and options that a user's own `njit` was given."""
+    signatures = None if dispatcher._can_compile else dispatcher.nopython_signatures
+    return signatures, dispatcher.targetoptions | {"locals": dispatcher.locals}
 
 
 def _defaults(cls: type) -> str:
     return repr(getattr(cls, "_field_defaults", ()))
 
 
-def _describe_function(function: FunctionType, seen: set[Any]) -> Any:
+def _describe_function(function: FunctionType, seen: dict[Any, int]) -> Any:
     if function in seen:
-        return function.__qualname__
-    seen.add(function)
+        return seen[function]  # not its name, which lambdas and wrappers share
+    seen[function] = len(seen)
     names = names_in(function)
     used = [function.__globals__[name] for name in names if name in function.__globals__]
     cells = [cell.cell_contents for cell in function.__closure__ or ()]
-    codes = [(code.co_code, code.co_names, code.co_consts) for code in _codes(function.__code__)]
-    overloads = _source_if_it_uses_numba(function.__code__.co_filename)
-    return _describe([codes, used, cells, function.__defaults__, overloads], names, seen)
+    codes = [_essence(code) for code in _codes(function.__code__)]
+    file, options = Path(function.__code__.co_filename), vars(function).get("vectorised")
+    overloads = _source_if_it_uses_numba(file, file.stat().st_mtime_ns) if os.path.isfile(file) else None  # noqa: PTH113
+    return _describe([codes, used, cells, function.__defaults__, options, overloads], names, seen)
+
+
+def _essence(code: CodeType) -> tuple[Any, ...]:
+    """All but its place in the file. The arguments' names count, since a caller may use them."""
+    return code.co_code, code.co_exceptiontable, code.co_names, code.co_consts, code.co_varnames, code.co_argcount
 
 
 @functools.cache
-def _source_if_it_uses_numba(file: str) -> bytes | None:
+def _source_if_it_uses_numba(file: Path, _edited: int) -> bytes | None:
     """What `numba.extending` adds cannot be followed through bytecode, so such a module counts as a whole."""
-    source = Path(file).read_bytes() if Path(file).is_file() else b""
+    source = file.read_bytes()
     return source if b"numba" in source else None
 
 
@@ -98,17 +141,21 @@ def _digest(description: Any) -> str:
     return hashlib.sha256(repr(description).encode()).hexdigest()[:24]
 
 
-def _of_definition(definition: Callable[..., Any]) -> str:
-    members = list(compilable_members(definition).items()) if isinstance(definition, type) else []
-    return _digest(_describe([definition, members], [], set()))
-
-
-_of_imported = functools.cache(_of_definition)
+def _once(key: Any, description: Callable[[], Any]) -> str:
+    with sources_fixed():
+        if key not in _known:
+            _known[key] = _digest(description())
+        return _known[key]
 
 
 def of_definition(definition: Callable[..., Any]) -> str:
-    """The digest of a class or function. In a notebook, what it refers to can change at any time."""
-    return _of_definition(definition) if definition.__module__ == "__main__" else _of_imported(definition)
+    """The digest of a class or function."""
+
+    def description() -> Any:
+        members = list(compilable_members(definition).items()) if isinstance(definition, type) else []
+        return _describe([definition, members], [], {})
+
+    return _once(definition, description)
 
 
 def classes_in(layout: Layout) -> Iterator[type]:
@@ -119,4 +166,4 @@ def classes_in(layout: Layout) -> Iterator[type]:
 
 
 def of_call(function: Callable[..., Any], layout: Layout) -> str:
-    return _digest([layout, of_definition(function), [of_definition(cls) for cls in classes_in(layout)]])
+    return _once((function, layout), lambda: [layout, of_definition(function), *map(of_definition, classes_in(layout))])

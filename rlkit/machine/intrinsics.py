@@ -11,6 +11,8 @@ from numba.core import cgutils
 from numba.core.errors import TypingError
 from numba.extending import intrinsic
 
+from rlkit.errors import BadInput
+
 WORD = ir.IntType(64)
 WORDS = types.int64[::1]
 
@@ -48,17 +50,44 @@ def as_word(_typing: Any, number: Any) -> Any:
     return types.int64(number), lambda context, builder, _, args: to_word(context, builder, args[0], number)
 
 
+def _to_whole(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+    word = to_word(context, builder, value, kind)
+    if not isinstance(kind, types.Float):
+        return word
+    real = context.cast(builder, value, kind, types.float64)
+    fits = builder.and_(
+        *(builder.fcmp_ordered(sign, real, real.type(end)) for sign, end in (("<", 2.0**63), (">", -(2.0**63))))
+    )
+    whole = builder.fptosi(builder.select(fits, real, real.type(0)), WORD)
+    return builder.select(builder.fcmp_ordered("==", builder.sitofp(whole, real.type), real), whole, word)
+
+
 @intrinsic
-def as_floats(_typing: Any, numbers: Any) -> Any:
+def as_whole(_typing: Any, number: Any) -> Any:
+    return types.int64(number), lambda context, builder, _, args: _to_whole(context, builder, args[0], number)
+
+
+def _uniform(numbers: Any, kind: Any, convert: Any) -> Any:
+    """A tuple gets one type throughout. Arrays and lists have that already."""
     if not isinstance(numbers, types.BaseTuple):
         return numbers(numbers), lambda context, builder, _, args: _shared(context, builder, numbers, args[0])
-    floats = types.UniTuple(types.float64, len(numbers))
+    result = types.UniTuple(kind, len(numbers))
 
     def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         parts = zip(cgutils.unpack_tuple(builder, args[0]), numbers)
-        return context.make_tuple(builder, floats, [context.cast(builder, *part, types.float64) for part in parts])
+        return context.make_tuple(builder, result, [convert(context, builder, *part) for part in parts])
 
-    return floats(numbers), build
+    return result(numbers), build
+
+
+@intrinsic
+def as_wholes(_typing: Any, numbers: Any) -> Any:
+    return _uniform(numbers, types.int64, _to_whole)
+
+
+@intrinsic
+def as_floats(_typing: Any, numbers: Any) -> Any:
+    return _uniform(numbers, types.float64, lambda context, *terms: context.cast(*terms, types.float64))
 
 
 def _shared(context: Any, builder: Any, kind: Any, value: Any) -> Any:
@@ -151,15 +180,57 @@ def _row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.gep(shelf.data, [builder.mul(args[1], width)])
 
 
+def _conforming(kind: Any, like: Any, name: str = "value") -> Any:
+    """The type that `conformed` gives."""
+    if isinstance(like, types.NoneType | types.Omitted) or like is None:
+        return kind
+    if isinstance(kind, types.BaseTuple) and isinstance(like, types.BaseTuple) and len(kind) == len(like):
+        parts = list(map(_conforming, kind, like, getattr(like, "fields", [name] * len(like))))
+        return types.BaseTuple.from_types(parts, getattr(kind, "instance_class", None))
+    if isinstance(kind, types.Array) and isinstance(like, types.Array) and kind.dtype == like.dtype:
+        return kind
+    if isinstance(like, types.Float) and isinstance(kind, types.Number | types.Boolean):
+        return kind if isinstance(kind, types.Float) else types.float64
+    if isinstance(like, types.Integer | types.Boolean) and isinstance(kind, types.Integer | types.Boolean):
+        return types.unliteral(kind)
+    raise TypingError(f"the state's {name} starts as {like} and later is {kind}")
+
+
+def _conform(context: Any, builder: Any, value: Any, kind: Any, like: Any) -> Any:
+    if isinstance(kind, types.BaseTuple) and isinstance(like, types.BaseTuple):
+        parts = [_conform(context, builder, *part) for part in zip(cgutils.unpack_tuple(builder, value), kind, like)]
+        return context.make_tuple(builder, _conforming(kind, like), parts)
+    if isinstance(like, types.Integer | types.Boolean):
+        word = to_word(context, builder, value, kind)
+        kept = to_word(context, builder, from_word(context, builder, word, like), like)
+        with cgutils.if_unlikely(builder, builder.icmp_signed("!=", word, kept)):
+            message = f"A part of the state starts as {like}, and later does not fit that type. Start it as an int."
+            context.call_conv.return_user_exc(builder, BadInput, (message,))
+    return context.cast(builder, value, kind, _conforming(kind, like))
+
+
 @intrinsic
-def put(_typing: Any, shelf: Any, place: Any, state: Any) -> Any:
+def conformed(_typing: Any, state: Any, like: Any) -> Any:
+    result = _conforming(state, like)
+
+    def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return _shared(context, builder, result, _conform(context, builder, args[0], state, like))
+
+    return result(state, like), build
+
+
+@intrinsic
+def put(_typing: Any, shelf: Any, place: Any, state: Any, like: Any = None) -> Any:
     _require_numbers(state)
+    like = types.Omitted(None) if like is None else like
+    kind = _conforming(state, like)
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        _write(context, builder, _row(context, builder, signature, args), args[2], state)
+        value = _conform(context, builder, args[2], state, like)
+        _write(context, builder, _row(context, builder, signature, args), value, kind)
         return context.get_dummy_value()
 
-    return types.none(shelf, types.int64, state), build
+    return types.none(shelf, types.int64, state, like), build
 
 
 @intrinsic

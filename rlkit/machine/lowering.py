@@ -1,24 +1,24 @@
 """Teaches Numba the records of block.py, and the plain functions that their methods call."""
 
 import functools
-import inspect
+import random
 from collections.abc import Callable
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
-from numba import from_dtype, njit, typeof, types
+from numba import from_dtype, jit, njit, typeof, types
 from numba.core import cgutils, ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.errors import TypingError
 from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
-from numba.extending import intrinsic, models, overload_attribute, overload_method, register_model
+from numba.extending import intrinsic, is_jitted, models, overload_attribute, overload_method, register_model
 from numba.np.arrayobj import populate_array
 
 from rlkit.machine import fingerprint, intrinsics, primitives
-from rlkit.machine.block import Layout
+from rlkit.machine.block import UNUSABLE, Layout
 from rlkit.machine.intrinsics import WORD, from_word, to_word
 from rlkit.machine.marks import Memory
 
@@ -46,6 +46,7 @@ class _InlinedCompiler(Compiler):
         self.state.library = _Inlined(self.state.targetctx.codegen(), function.__qualname__)
         result = super().compile_extra(function)
         self._refuse_truncation()
+        self._refuse_outside_chance()
         return result
 
     def _refuse_truncation(self) -> None:
@@ -56,6 +57,16 @@ class _InlinedCompiler(Compiler):
                 place = self.state.calltypes[line].args[1]
                 if isinstance(known[line.value.name], types.Float) and not isinstance(place, types.Float):
                     raise TypingError(f"{line.attr} is given a float, so it must start as 0.0, not as 0", line.loc)
+
+    def _refuse_outside_chance(self) -> None:
+        """Numba has a generator of its own behind `random` and `np.random`, which no seed reaches."""
+        for block in self.state.func_ir.blocks.values():
+            for line in block.find_insts(ir.Assign):
+                owner = getattr(getattr(self.state.typemap[line.target.name], "typing_key", None), "__self__", None)
+                if isinstance(owner, random.Random | np.random.RandomState):
+                    raise TypingError(
+                        "it draws chance from random or np.random, which the seed does not reach", line.loc
+                    )
 
 
 # Bounds checks cost little, and turn a plugin's slip into an IndexError.
@@ -73,15 +84,16 @@ class RecordType(types.Type):
     """A pointer to a record's words."""
 
     def __init__(self, layout: Layout) -> None:
-        self.cls = layout.detail
+        self.cls, own = layout.detail, dict(layout.members)
         self.constants = {
             name: member
             for name, member in fingerprint.compilable_members(self.cls).items()
-            if not isinstance(member, FunctionType | property)
+            if not isinstance(member, FunctionType | property) and name not in own
         }
         self.members, offset = {}, 0
         for name, member in layout.members:
-            self.members[name] = offset, member
+            if member != UNUSABLE:
+                self.members[name] = offset, member
             offset += member.size
         super().__init__(f"{self.cls.__name__}#{fingerprint.of_call(self.cls, layout)}")
 
@@ -91,10 +103,12 @@ def _with_compiled_helpers(function: Any) -> FunctionType:
     names = fingerprint.names_in(function)
 
     def translate(value: Any) -> Any:
-        if isinstance(value, FunctionType) and value.__module__ == primitives.__name__:
+        if isinstance(value, FunctionType) and value.__globals__ is vars(primitives):
             return getattr(intrinsics, value.__name__)
         if isinstance(value, FunctionType) and fingerprint.is_own(value):
             return helper(value)
+        if is_jitted(value) and fingerprint.is_own(value.py_func):
+            return _jitted_anew(value)
         if isinstance(value, ModuleType) and fingerprint.is_own(value):
             return _Module(value, translate)
         return value
@@ -120,12 +134,30 @@ _helpers: dict[tuple[Any, str], Any] = {}
 
 def helper(function: Any) -> Any:
     """`function`, callable from compiled code."""
+    function = fingerprint.KERNELS.get(function, function)
     key = function, fingerprint.of_definition(function)
     if key not in _helpers:
         options = OPTIONS | (VECTORISED if getattr(function, "vectorised", False) else {})
-        plain = inspect.unwrap(function)
-        _helpers[key] = njit(**options)(plain)  # stands already, should the function call itself
-        _helpers[key].py_func = _helpers[key]._compiler.py_func = _with_compiled_helpers(plain)
+        _translate(key, njit(**options), function)
+    return _helpers[key]
+
+
+def _translate(key: Any, decorator: Any, function: Any) -> None:
+    bare = FunctionType(function.__code__, {}, function.__name__, function.__defaults__, function.__closure__)
+    _helpers[key] = decorator(bare)  # stands already, should the function call itself
+    _helpers[key].py_func = _helpers[key]._compiler.py_func = _with_compiled_helpers(function)
+
+
+def _jitted_anew(dispatcher: Any) -> Any:
+    """A user's own `njit` function keeps the constants of its first call, so it is compiled again."""
+    key = dispatcher, fingerprint.of_definition(dispatcher)
+    if key not in _helpers:
+        signatures, options = fingerprint.jit_terms(dispatcher)
+        _translate(key, jit(**options), dispatcher.py_func)
+        for signature in signatures or ():
+            _helpers[key].compile(signature)
+        if signatures:
+            _helpers[key].disable_compile()
     return _helpers[key]
 
 

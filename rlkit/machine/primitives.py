@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from rlkit.errors import BadInput
+
 Array = NDArray[Any]
 State = TypeVar("State")
 
@@ -30,6 +32,18 @@ def as_word(number: float) -> int:
     return wrapping(int(number), 1, 0)
 
 
+def as_whole(number: Any) -> int:
+    """64 bits that tell a number from others, whatever its type: a whole number is itself."""
+    if isinstance(number, float | np.floating):
+        return int(number) if abs(float(number)) < 2**63 and number == int(number) else as_word(float(number))
+    return as_word(number) if -(2**63) <= int(number) < 2**64 else as_words(number)[0]
+
+
+def as_wholes(numbers: Any) -> Any:
+    """As `as_floats`, but no bit of a whole number is lost. Read each place with `as_whole`."""
+    return numbers
+
+
 def as_floats(numbers: Any) -> Any:
     """A sequence that can be indexed by a variable, which Numba's tuples of mixed types cannot."""
     return numbers
@@ -40,30 +54,36 @@ def call_python(function: Callable[[int], None], argument: int) -> None:
     function(argument)
 
 
-def _leaves(state: Any) -> Iterator[Any]:
+def _shelved(state: Any) -> list[int]:
     if isinstance(state, tuple):
-        for part in state:
-            yield from _leaves(part)
-    elif isinstance(state, np.ndarray):
-        yield from state.flat
-    else:
-        yield state
+        return [word for part in state for word in _shelved(part)]
+    if not isinstance(state, np.ndarray):
+        return [as_word(state)]
+    words: list[int] = (
+        (state.astype(float).view(np.int64) if state.dtype.kind == "f" else state.astype(np.int64)).ravel().tolist()
+    )
+    return words
 
 
 def shelf_width(state: Any) -> int:
-    return sum(1 for _ in _leaves(state))
+    return len(_shelved(state))
 
 
 def as_words(state: Any) -> list[int]:
     """All that a state holds, as 64-bit numbers. Each container adds its length, so that nesting counts."""
     if isinstance(state, float | np.number | np.bool_) or (isinstance(state, int) and abs(state) < 2**63):
         return [as_word(state)]  # type: ignore[arg-type]
+    if isinstance(state, np.ndarray) and state.dtype.kind in "biuf":
+        return [state.size, *_shelved(state)]
     if isinstance(state, tuple | list | np.ndarray):
         parts = [as_words(part) for part in (state.flat if isinstance(state, np.ndarray) else state)]
     elif isinstance(state, set | frozenset | dict):
         parts = sorted(as_words(part) for part in (state.items() if isinstance(state, dict) else state))
     else:
-        return list(struct.unpack("q", hashlib.blake2b(pickle.dumps(state), digest_size=8).digest()))
+        try:
+            return list(struct.unpack("q", hashlib.blake2b(pickle.dumps(state), digest_size=8).digest()))
+        except (pickle.PicklingError, AttributeError, TypeError):  # such as an object of a class made in a function
+            parts = [as_words(repr(state) if callable(state) else state.__getstate__() or repr(state))]
     return [len(parts), *(word for part in parts for word in part)]
 
 
@@ -72,18 +92,41 @@ def _rebuild(words: Iterator[int], like: Any) -> Any:
         parts = [_rebuild(words, part) for part in like]
         return type(like)(*parts) if hasattr(like, "_fields") else tuple(parts)
     if isinstance(like, np.ndarray):
-        return np.array([_rebuild(words, item) for item in like.flat], like.dtype).reshape(like.shape)
+        items = np.fromiter(words, np.int64, like.size)
+        return (items.view(float) if like.dtype.kind == "f" else items).astype(like.dtype).reshape(like.shape)
     if isinstance(like, float | np.floating):
         return type(like)(struct.unpack("d", struct.pack("q", next(words)))[0])
     return np.int64(next(words)).astype(type(like)) if isinstance(like, np.generic) else type(like)(next(words))
 
 
-def put(shelf: Array, place: int, state: Any) -> None:
-    """Keep a state in a row of a shelf, which `Game.shelf` makes."""
+def conformed(state: Any, like: Any, name: str = "value") -> Any:
+    """A compiled game's state in the types of `like`, since its words are read back as those. None lets all pass."""
+    if like is None:
+        return state
+    if isinstance(like, tuple) and isinstance(state, tuple) and len(state) == len(like):
+        names = getattr(like, "_fields", [name] * len(like))
+        return tuple.__new__(type(state), map(conformed, state, like, names))
+    if isinstance(like, tuple | np.ndarray) or isinstance(state, tuple | np.ndarray):
+        fits = isinstance(like, np.ndarray) and isinstance(state, np.ndarray) and state.dtype == like.dtype
+    elif isinstance(like, float | np.floating):
+        return state if isinstance(state, float | np.floating) else float(state)
+    else:
+        is_narrow = isinstance(like, bool | np.generic) and np.dtype(type(like)).itemsize < 8
+        fits = not isinstance(state, float | np.floating) and not (is_narrow and _rebuild(iter([state]), like) != state)
+    if not fits:
+        raise BadInput(
+            f"The state's {name} starts as {like!r} and later is {state!r}, and a compiled game keeps one type.\n"
+            "Start it in the type that follows, such as 0.0 for a float, or remove @compiled."
+        )
+    return state
+
+
+def put(shelf: Array, place: int, state: Any, like: Any = None) -> None:
+    """Keep a state in a row of a shelf, which `Game.shelf` makes. `like` is the state that `take` will be given."""
     if shelf.dtype == object:
         shelf[place, 0] = state
     else:
-        shelf[place] = [as_word(leaf) for leaf in _leaves(state)]
+        shelf[place] = _shelved(conformed(state, like))
 
 
 def take(shelf: Array, place: int, like: State) -> State:

@@ -6,7 +6,7 @@ import numpy as np
 
 from rlkit.machine.calls import kernel
 from rlkit.machine.marks import Memory
-from rlkit.machine.primitives import Array, high_bits, wrapping
+from rlkit.machine.primitives import Array, as_whole, high_bits, wrapping
 from rlkit.parts.random import GOLDEN
 
 UNSEEN = 0  # the row of every key that has none yet; it keeps its initial values
@@ -82,6 +82,7 @@ class Index(Memory):
 
     def row(self, key: int, insert: bool) -> int:
         """The key's row. A new key gets one only with `insert`, and is `UNSEEN` otherwise."""
+        key = as_whole(key)
         slot = self._slot(key)
         if self._slots[slot] == UNSEEN and insert:
             self.keys.cells[self.size] = key

@@ -1,23 +1,26 @@
 """Trains a run's seeds side by side, and hands their reports over in order."""
 
+import math
 import os
 import queue
 import threading
 import time
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from rlkit.config.setup import Setup
-from rlkit.errors import BadInput, Interrupted
+from rlkit.errors import BadInput, Diverged, Interrupted, RlkitError
 from rlkit.play.agent import Agent
 from rlkit.runs.signals import interruptible
 from rlkit.storage.files import read_tree, reading, write_tree
 from rlkit.storage.folder import RunFolder
-from rlkit.training.rows import TableFull
+from rlkit.training.headroom import MemoryFull, headroom
 from rlkit.training.session import Session
 
 Report = dict[str, Any]
 Watcher = Callable[[float, Session | None], None]  # the share that is done, and a seed in training
+LOOK_SECONDS = 0.03  # between two looks at the progress and the memory
 PATIENCE = 2.0  # seconds after which a second Ctrl-C stops without saving
 
 
@@ -36,6 +39,8 @@ class Batch:
         self.active: dict[int, Session] = {}
         self.finished = 0
         self.stopped_at: float | None = None
+        self.warned_at = -math.inf  # that the process is about to be ended
+        self.next_look = time.monotonic() + (0.5 if setup.settings.memory_limit is None else 0)
 
     def _save(self, session: Session, report: Report | None = None) -> None:
         if self.folder:
@@ -43,12 +48,12 @@ class Batch:
                 if session.intact and session.seed in self.active:
                     tree = session.snapshot()
                     notes = tree.notes | {"budget": self.budget, "report": report}
-                    write_tree(self.folder.agent_file(session.seed), tree._replace(notes=notes))
+                    write_tree(self.folder.saving_file(session.seed), tree._replace(notes=notes))
                     if report:
                         del self.active[session.seed]
 
     def _open(self, seed: int) -> Session | Report:
-        file = self.folder and self.folder.agent_file(seed)
+        file = self.folder and self.folder.latest_file(seed)
         saved = file if file and file.exists() else None
         if saved:
             with reading(saved):
@@ -71,15 +76,15 @@ class Batch:
         try:
             while session.advance():
                 between_slices()
+                self._watch_memory()
                 if untried and session.course.steps >= 100:
                     session.snapshot()  # a memory that cannot be saved is refused now, not at the end
                     untried = False
-                if time.monotonic() - saved_at > self.setup.settings.save_every:
-                    self._save(session)
+                if time.monotonic() - saved_at > self.setup.settings.save_every or saved_at < self.warned_at:
                     saved_at = time.monotonic()
-        except TableFull:
-            self._save(session)
-            raise
+                    self._save(session)
+        finally:
+            session.rows.release()
         report = session.result()
         self._save(session, report)
         self.active.pop(seed, None)
@@ -87,7 +92,18 @@ class Batch:
             self.first_agent = session.agent
         return report
 
-    def _show(self, watcher: Watcher) -> None:
+    def _watch_memory(self) -> None:
+        """Tables ask before they grow. All else that takes memory, such as an outside game, is watched from here."""
+        if time.monotonic() > self.next_look and self.active:
+            self.next_look, limit = time.monotonic() + LOOK_SECONDS, self.setup.settings.memory_limit
+            if headroom(limit) < 0:
+                raise MemoryFull(limit, self._states())
+
+    def _states(self) -> int:
+        return sum(session.agent.index.size - 1 for session in list(self.active.values()))
+
+    def _look(self, watcher: Watcher) -> None:
+        self._watch_memory()
         sessions = list(self.active.values())
         done = self.finished + sum(session.share_done() for session in sessions)
         watcher(done / len(self.setup.seeds), sessions[0] if sessions else None)
@@ -98,7 +114,7 @@ class Batch:
         def between_slices() -> None:
             if heard.is_set():
                 raise Interrupted
-            self._show(watcher)
+            self._look(watcher)
 
         for seed in self.setup.seeds:
             yield self._train(seed, between_slices)
@@ -128,14 +144,14 @@ class Batch:
         for wanted in self.setup.seeds:
             while wanted not in early:
                 try:
-                    seed, outcome = arrived.get(timeout=0.1)
+                    seed, outcome = arrived.get(timeout=LOOK_SECONDS)
                 except queue.Empty:
                     pass
                 else:
                     if isinstance(outcome, BaseException):
                         raise outcome
                     early[seed] = outcome
-                self._show(watcher)
+                self._look(watcher)
             yield early.pop(wanted)
 
     def _can_wait(self) -> bool:
@@ -146,16 +162,26 @@ class Batch:
             self.stopped_at = time.monotonic()
         return in_slice
 
+    def _rescue(self, error: BaseException) -> None:
+        """Save what has been trained so far. After a failure, that failure is the one to tell."""
+        is_stop = isinstance(error, KeyboardInterrupt | MemoryFull)
+        for session in list(self.active.values()):
+            if is_stop or session.course.steps:
+                with nullcontext() if is_stop else suppress(RlkitError):
+                    self._save(session)
+
     def run(self, take_report: Callable[[Report], None], watcher: Watcher) -> None:
-        with interruptible(self._can_wait) as heard:
+        with interruptible(self._can_wait, lambda: setattr(self, "warned_at", time.monotonic())) as heard:
             try:
                 for report in self._side_by_side(watcher) if self.setup.is_compiled else self._in_turn(watcher, heard):
                     self.finished += 1
                     take_report(report)
-            except (KeyboardInterrupt, TableFull):
+            except BaseException as error:
                 self.stopped_at = time.monotonic()
-                for session in list(self.active.values()):
-                    self._save(session)
+                if not isinstance(error, Diverged):
+                    self._rescue(error)
+                if isinstance(error, MemoryError):
+                    raise MemoryFull(None, self._states()) from error
                 raise
             finally:
                 self.stopped_at = self.stopped_at or time.monotonic()
@@ -167,7 +193,7 @@ class Batch:
 def require_room_to_go_on(folder: RunFolder, setup: Setup) -> None:
     """A budget can only be raised: training cannot be undone."""
     for seed in setup.seeds:
-        if (file := folder.agent_file(seed)).exists():
+        if (file := folder.latest_file(seed)).exists():
             with reading(file):
                 course = read_tree(file, with_arrays=False).parts["course"]["memory"]
                 for name in ("steps", "episodes"):

@@ -1,8 +1,9 @@
 """Starts a run, or takes a saved one to its end."""
 
+import itertools
 import shutil
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +15,17 @@ from rlkit.errors import BadInput, Interrupted, Misfit, RlkitError
 from rlkit.grading.truth import goal_of
 from rlkit.machine.calls import compiling
 from rlkit.play.agent import Agent
+from rlkit.play.playout import require_pure
+from rlkit.runs.agreement import require_agreement
 from rlkit.runs.batch import Batch, Report, Watcher, require_room_to_go_on
+from rlkit.runs.behaviour import behaviour_of, require_unchanged
 from rlkit.runs.commands import command
 from rlkit.runs.run import Run, stored_agent, stored_setup
-from rlkit.storage.files import FORMAT, as_stored, replacing, write_json
-from rlkit.storage.folder import RunFolder, Tables, locked, require_unused
-from rlkit.training.rows import TableFull
+from rlkit.storage.files import FORMAT, replacing
+from rlkit.storage.folder import RunFolder, Tables, is_part_of, locked, require_unused
+from rlkit.training.headroom import MemoryFull
+
+CHANGEABLE = ("steps", "episodes", "memory_limit", "save_every", "workers")  # on resuming
 
 
 def unwatched(*_: object) -> None:
@@ -47,20 +53,30 @@ def saved_opponent(setup: Setup, folder: Path | None = None) -> Callable[[], Age
     return lambda: stored_agent(source, other, seed)
 
 
-def _as_columns(blocks: list[tuple[int, list[str], Any]]) -> dict[str, Any]:
-    if not blocks:
-        return {}
-    seeds = np.concatenate([np.full(len(numbers), float(seed)) for seed, _, numbers in blocks])
-    return {"seed": seeds} | dict(zip(blocks[0][1], np.concatenate([numbers for _, _, numbers in blocks]).T))
+def _as_columns(blocks: list[tuple[int, dict[str, Any]]]) -> dict[str, Any]:
+    sizes = [len(next(iter(columns.values()))) for _, columns in blocks]
+    parts = [{"seed": np.full(size, float(seed))} | columns for size, (seed, columns) in zip(sizes, blocks)]
+    return {
+        name: np.concatenate([part.get(name, np.full(size, np.nan)) for size, part in zip(sizes, parts)])
+        for name in dict.fromkeys(itertools.chain(*parts))
+    }
+
+
+def _require_sound(setup: Setup) -> None:
+    for game in (setup.game, setup.exam_game):
+        if game.copyable and "__pure__" not in vars(game):
+            require_pure(game)
+            vars(game)["__pure__"] = True
 
 
 def _train(setup: Setup, folder: RunFolder | None, watcher: Watcher) -> Run:
     path = folder.path if folder else None
     batch = Batch(setup, folder, saved_opponent(setup, path))
+    require_agreement(setup, batch.opponent)
     runs: list[dict[str, Any]] = []
     in_memory: dict[str, list[Any]] = {"curves": [], "episodes": []}
-    with compiling(setup.settings.compile), ExitStack() as stack:
-        tables = stack.enter_context(Tables(folder.path)) if folder else None
+    with ExitStack() as stack:
+        tables = stack.enter_context(closing(Tables(folder.path))) if folder else None
 
         def take(report: Report) -> None:
             runs.append(report["run"])
@@ -70,16 +86,20 @@ def _train(setup: Setup, folder: RunFolder | None, watcher: Watcher) -> Run:
                 if tables:
                     tables.add(f"{name}.csv", report["run"]["seed"], rows)
                 else:
-                    names = list(rows[0])
-                    numbers = np.array([[row[name] for name in names] for row in rows], float)
-                    blocks.append((report["run"]["seed"], names, numbers))
+                    keys = dict.fromkeys(itertools.chain(*rows))
+                    columns = {key: np.array([row.get(key) for row in rows], float) for key in keys}
+                    blocks.append((report["run"]["seed"], columns))
 
         batch.run(take, watcher)
-        goal = goal_of(setup.exam_game)
+        if tables:
+            tables.finish()
+    goal = goal_of(setup.exam_game)
+    if not all(name in run["metrics"] for name in goal for run in runs):  # only an exact grade could tell
+        goal = {}
     result = {"format": FORMAT, "config": setup.config, "compiled": setup.is_compiled, "goal": goal, "runs": runs}
     run = Run(setup, result, path)
     if folder:
-        write_json(folder.path / "result.json", result)
+        folder.conclude(result)
     else:
         vars(run).update({name: _as_columns(blocks) for name, blocks in in_memory.items()}, agent=batch.first_agent)
     return run
@@ -87,26 +107,32 @@ def _train(setup: Setup, folder: RunFolder | None, watcher: Watcher) -> Run:
 
 def _train_into(setup: Setup, folder: RunFolder, watcher: Watcher) -> Run:
     """The caller holds the folder's lock."""
+    behaviour = behaviour_of(setup)
     try:
-        folder.describe(setup.config, setup.versions())
+        folder.describe(setup.config, setup.versions(), behaviour)
         (folder.path / "agents").mkdir(exist_ok=True)
         return _train(setup, folder, watcher)
     except KeyboardInterrupt:
         raise Interrupted(f"Interrupted. To go on: {command('resume', folder.path)}") from None
-    except TableFull as error:
-        raise RlkitError(f"{error}\nThe run is saved: {command('resume', folder.path, 'memory_limit=GB')}") from None
-    except Exception:
-        folder.discard_if_empty()
-        raise
+    except MemoryFull as error:
+        more = ["memory_limit=GB"] * (setup.settings.memory_limit is not None)
+        raise RlkitError(f"{error}\nTo go on from its last save: {command('resume', folder.path, *more)}") from None
 
 
 def start(setup: Setup, path: Path | None, watcher: Watcher = unwatched) -> Run:
-    if path is None:
-        return _train(setup, None, watcher)
-    saved_opponent(setup)  # refuse a wrong one before there is a folder
-    with locked(path):
-        require_unused(path)
-        return _train_into(setup, RunFolder(path), watcher)
+    with compiling(setup.settings.compile):
+        _require_sound(setup)
+        if path is None:
+            return _train(setup, None, watcher)
+        saved_opponent(setup)  # refuse a wrong one before there is a folder
+        with locked(path):
+            require_unused(path)
+            try:
+                return _train_into(setup, RunFolder(path), watcher)
+            except Exception as error:
+                if not isinstance(error.__context__, MemoryFull):
+                    RunFolder(path).discard_if_empty()
+                raise
 
 
 def resume(path: Path, given: dict[str, Any], watcher: Watcher = unwatched, trusted: bool = False) -> Run:
@@ -115,8 +141,12 @@ def resume(path: Path, given: dict[str, Any], watcher: Watcher = unwatched, trus
     folder.config()  # before the lock, which would create the folder
     with locked(path):
         setup = stored_setup(folder, given, trusted)
-        if as_stored(setup.config) == folder.config() and folder.is_finished():
+        if is_part_of(folder.config(), setup.config) and folder.is_finished():
             return Run(setup, folder.result() or {}, path)
         if "steps" in given:
             require_room_to_go_on(folder, setup)
-        return _train_into(setup, folder, watcher)
+        with compiling(setup.settings.compile):
+            _require_sound(setup)
+            if any(path.glob("agents/*.npz")):
+                require_unchanged(folder, setup)
+            return _train_into(setup, folder, watcher)

@@ -8,27 +8,51 @@ from typing import Any
 from rlkit.config.registry import KINDS, SECTIONS, registry
 from rlkit.config.settle import settle
 from rlkit.config.setup import Setup
+from rlkit.config.values import fields_of, is_unset, typed
 from rlkit.errors import BadInput
 from rlkit.play.agent import Agent
-from rlkit.storage.files import read_columns, read_json, read_tree, reading
-from rlkit.storage.folder import RunFolder
+from rlkit.storage.files import as_stored, read_columns, read_json, read_tree, reading
+from rlkit.storage.folder import RunFolder, is_part_of
 from rlkit.storage.tree import restore
-from rlkit.training.session import untrained
+from rlkit.training.session import examined, untrained
+
+MISSING = object()
+
+
+def _require_as_trained(key: str, value: Any, stored: Any) -> None:
+    if not is_part_of(value, stored):
+        trained = (
+            f"the run was trained with {key}={typed(stored)}"
+            if stored is not MISSING
+            else "the run has no such setting"
+        )
+        raise BadInput(f"{key}={typed(value)} cannot be given here: {trained}.")
+
+
+def _with_class(kind: str, section: dict[str, Any], said: Any) -> dict[str, Any]:
+    """A stored section with the class that `said` may bring. All else in `said` must be as it was."""
+    said = dict(said) if isinstance(said, dict) else {"name": said}
+    plugin = said.get("name", "")
+    if not isinstance(plugin, str):
+        cls = plugin if isinstance(plugin, type) else type(plugin)
+        if getattr(cls, "kind", None) != ("learner" if kind == "opponent" else kind):
+            raise BadInput(f"{kind}={plugin!r} must be the {kind}'s class.")
+        own = {} if plugin is cls else {name: getattr(plugin, name) for name in fields_of(cls)}
+        said = {name: value for name, value in own.items() if not is_unset(value)} | said
+        said["name"] = cls.name if registry().entry_of(cls) else section["name"]  # type: ignore[attr-defined]
+    for name, value in said.items():
+        _require_as_trained(kind if name == "name" else f"{kind}.{name}", value, section.get(name, MISSING))
+    return section if isinstance(plugin, str) else section | {"name": cls}
 
 
 def setup_from(config: dict[str, Any], given: dict[str, Any], trusted: bool = False) -> Setup:
     """The setup of a stored config. `given` has plugin classes, and settings that the user types anew."""
-    config, retyped = copy.deepcopy(config), given["game"] if isinstance(given.get("game"), dict) else {}
+    config = copy.deepcopy(config)
     for key, value in given.items():
-        if key not in SECTIONS:
-            config[key] = value
-        elif not isinstance(value, dict):
-            config[key]["name"] = value if isinstance(value, type) else type(value)
-    setup = settle(config, trusted)
-    for name, value in retyped.items():
-        if name != setup.game.names_code() or value != config["game"][name]:
-            raise BadInput(f"game.{name}={value} is not needed, or is not what the run was trained on.")
-    return settle(config, trusted=True) if retyped else setup
+        config[key] = _with_class(key, config[key], value) if key in SECTIONS else value
+    setup = settle(config, trusted, stored=True)
+    is_retyped = isinstance(given.get("game"), dict) and setup.game.names_code() in given["game"]
+    return settle(config, trusted=True, stored=True) if is_retyped else setup
 
 
 def stored_setup(folder: RunFolder, given: dict[str, Any], trusted: bool = False) -> Setup:
@@ -52,12 +76,12 @@ def stored_agent(folder: RunFolder, setup: Setup, seed: int) -> Agent:
     return agent
 
 
-def _agent_is_of(result: dict[str, Any], folder: RunFolder) -> bool:
+def _agent_is_of(own: dict[str, Any], folder: RunFolder) -> bool:
     """Training on may have stopped before it replaced the agent."""
-    file = folder.agent_file(result["config"]["seed"])
+    file = folder.agent_file(own["seed"])
     with reading(file):
         report = read_tree(file, with_arrays=False).notes["report"]
-        return bool(report and report["run"] == result["runs"][0])
+        return bool(report and as_stored(report["run"]) == own)
 
 
 def score_name(result: dict[str, Any]) -> str:
@@ -66,21 +90,30 @@ def score_name(result: dict[str, Any]) -> str:
 
 
 class Run:
-    """`result` is what result.json holds. `folder` is None if nothing was written."""
+    """`result` is what result.json holds. `folder` is None if nothing was written.
 
-    def __init__(self, setup: Setup, result: dict[str, Any], folder: Path | None) -> None:
+    `metrics`, `agent` and `values` are those of one `seed`, which is the first unless `load` is given another.
+    """
+
+    def __init__(self, setup: Setup, result: dict[str, Any], folder: Path | None, seed: Any = None) -> None:
         self.setup, self.result, self.folder = setup, result, folder
+        if seed is not None and (isinstance(seed, bool) or seed not in setup.seeds):
+            seeds = f"seeds {setup.seeds[0]} to {setup.seeds[-1]}" if len(setup.seeds) > 1 else f"seed {setup.seeds[0]}"
+            raise BadInput(f"seed={seed} is not in {folder}, which has {seeds}.")
+        self.seed = setup.settings.seed if seed is None else int(seed)
 
     @classmethod
     def open(cls, path: Path, given: dict[str, Any]) -> "Run":
-        folder = RunFolder(path)
-        setup = stored_setup(folder, given)
-        if (result := folder.result()) is None:
-            result = folder.latest_result()
-            if not (result and _agent_is_of(result, folder)):
-                raise BadInput(f"{path} is not finished. Finish it with `rlkit resume`.")
-            setup = setup_from(result["config"], given)
-        return cls(setup, result, path)
+        """`given` may pick a seed and bring plugin classes. It cannot relabel the run."""
+        folder, plugins = RunFolder(path), {key: value for key, value in given.items() if key in SECTIONS}
+        setup, finished = stored_setup(folder, plugins), folder.result()
+        if result := finished or folder.latest_result():
+            run = cls(setup if finished else setup_from(result["config"], plugins), result, path, given.get("seed"))
+            for key in given.keys() - {"seed", *SECTIONS}:
+                _require_as_trained(key, given[key], run.config.get(key, MISSING))
+            if finished or _agent_is_of(run.own, folder):
+                return run
+        raise BadInput(f"{path} is not finished. Finish it with `rlkit resume`.")
 
     @property
     def config(self) -> dict[str, Any]:
@@ -92,15 +125,23 @@ class Run:
         return list(self.result["runs"])
 
     @property
+    def own(self) -> dict[str, Any]:
+        """This seed's entry in `runs`."""
+        return dict(self.result["runs"][self.seed - self.setup.settings.seed])
+
+    @property
     def metrics(self) -> dict[str, Any]:
-        """The first seed's."""
-        return dict(self.result["runs"][0]["metrics"])
+        return dict(self.own["metrics"])
 
     @functools.cached_property
     def agent(self) -> Agent:
-        """The first seed's."""
         assert self.folder, "a run without a folder is given its agent"
-        return stored_agent(RunFolder(self.folder), self.setup, self.setup.settings.seed)
+        return stored_agent(RunFolder(self.folder), self.setup, self.seed)
+
+    @property
+    def examined(self) -> Agent:
+        """The agent in the game that it is graded on."""
+        return examined(self.agent, self.setup, self.seed)
 
     @functools.cached_property
     def curves(self) -> dict[str, Any]:

@@ -20,18 +20,25 @@ FORMAT = 1
 
 
 @contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise RlkitError(f"Cannot write {path}: {error.strerror}. Earlier saves are untouched.") from error
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """Write a file that appears whole or not at all."""
     draft = path.with_name(f".{path.name}.part")
     try:
-        with draft.open("wb") as file:
-            yield file
-            if path.exists():  # a power cut must not take the earlier save with it
-                file.flush()
-                os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise RlkitError(f"Cannot write {path}: {error.strerror}. Earlier saves are untouched.") from error
+        with writing(path):
+            with draft.open("wb") as file:
+                yield file
+                if path.exists():  # a power cut must not take the earlier save with it
+                    file.flush()
+                    os.fsync(file.fileno())
+            draft.replace(path)
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -65,8 +72,13 @@ def as_stored(value: Any) -> Any:
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value
 
 
+def json_bytes(content: dict[str, Any]) -> bytes:
+    return (json.dumps({"format": FORMAT, **as_stored(content)}, indent=1, ensure_ascii=False) + "\n").encode()
+
+
 def write_json(path: Path, content: dict[str, Any]) -> None:
-    write_text(path, json.dumps({"format": FORMAT, **as_stored(content)}, indent=1, ensure_ascii=False) + "\n")
+    with replacing(path) as file:
+        file.write(json_bytes(content))
 
 
 def _checked(content: Any, path: Path) -> dict[str, Any]:

@@ -4,21 +4,31 @@ import itertools
 import re
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import yaml
 
 from rlkit.errors import BadInput
-from rlkit.storage.files import csv_rows, read_json, reading, replacing, write_json, write_text
+from rlkit.storage.files import (
+    as_stored,
+    csv_rows,
+    json_bytes,
+    read_json,
+    reading,
+    replacing,
+    write_json,
+    write_text,
+    writing,
+)
 
-OURS = ("run.json", "config.yaml", "result.json", "curves.csv", "episodes.csv", "agents", "opponent")
+OURS = ("run.json", "config.yaml", "result.json", "curves.csv", "episodes.csv", "agents", "agents-to-come", "opponent")
 SWEEP_FILES = ("sweep.json", "summary.csv")
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def _claiming(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -28,7 +38,7 @@ def _writing(path: Path) -> Iterator[None]:
 def new_folder(label: str) -> Path:
     """A folder under outputs/ that no other process has, even one begun in the same second."""
     stem = f"{time.strftime('%Y-%m-%d_%H-%M-%S')}_{re.sub(r'[^A-Za-z0-9_-]', '', label)}"
-    with _writing(Path("outputs")):
+    with _claiming(Path("outputs")):
         Path("outputs").mkdir(exist_ok=True)
         for attempt in itertools.count(1):
             path = Path("outputs", stem if attempt == 1 else f"{stem}_{attempt}")
@@ -46,7 +56,7 @@ def locked(path: Path) -> Iterator[None]:
     import filelock
 
     lock = filelock.FileLock(path / ".lock", timeout=0)
-    with _writing(path):
+    with _claiming(path):
         path.mkdir(parents=True, exist_ok=True)
         try:
             lock.acquire()
@@ -60,12 +70,29 @@ def locked(path: Path) -> Iterator[None]:
 
 def require_unused(path: Path) -> None:
     """Refuse a folder in which a new run or sweep would overwrite something."""
-    with _writing(path):
+    with _claiming(path):
         taken = [name for name in (*OURS, *SWEEP_FILES) if (path / name).exists()]
     if "run.json" in taken or "sweep.json" in taken:
         raise BadInput(f"{path} already holds results.\nGive another out=DIR, or go on there with `rlkit resume`.")
     if taken:
         raise BadInput(f"{path} already holds {taken[0]}, which rlkit would overwrite. Give another out=DIR.")
+
+
+def require_no_jobs(path: Path) -> None:
+    """A sweep's jobs have numbered folders, so nothing else may have such a name."""
+    with _claiming(path):
+        for entry in sorted(path.iterdir()):
+            if entry.name.isdecimal() and (entry.is_file() or any(entry.iterdir())):
+                raise BadInput(
+                    f"{path} already holds {entry.name}, where a job would be written. Give another out=DIR."
+                )
+
+
+def is_part_of(stored: Any, config: Any) -> bool:
+    """Whether `config` has every value of a stored one. A later release may have more settings."""
+    if isinstance(stored, dict) and isinstance(config, dict):
+        return all(key in config and is_part_of(value, config[key]) for key, value in stored.items())
+    return bool(as_stored(stored) == as_stored(config))
 
 
 class RunFolder:
@@ -75,8 +102,33 @@ class RunFolder:
     def agent_file(self, seed: int) -> Path:
         return self.path / "agents" / f"seed-{seed}.npz"
 
-    def describe(self, config: dict[str, Any], versions: dict[str, str]) -> None:
-        write_json(self.path / "run.json", {"versions": versions, "config": config})
+    def latest_file(self, seed: int) -> Path:
+        """The save to go on from."""
+        further = self._further / self.agent_file(seed).name
+        return further if further.exists() else self.agent_file(seed)
+
+    def saving_file(self, seed: int) -> Path:
+        """While a finished run is trained on, its agents stay as they are: the further training may fail."""
+        if not (self.path / "result.json").exists():
+            return self.agent_file(seed)
+        self._further.mkdir(exist_ok=True)
+        return self._further / self.agent_file(seed).name
+
+    @property
+    def _further(self) -> Path:
+        return self.path / "agents-to-come"
+
+    def conclude(self, result: dict[str, Any]) -> None:
+        with replacing(self.path / "result.json") as file:
+            file.write(json_bytes(result))
+            file.flush()  # a full disk shows here, before any agent is replaced
+            for agent in list(self._further.glob("seed-*.npz")):
+                agent.replace(self.path / "agents" / agent.name)
+        with suppress(OSError):
+            self._further.rmdir()
+
+    def describe(self, config: dict[str, Any], versions: dict[str, str], behaviour: dict[str, str]) -> None:
+        write_json(self.path / "run.json", {"versions": versions, "config": config, "behaviour": behaviour})
         write_text(self.path / "config.yaml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True))
 
     def config(self) -> dict[str, Any]:
@@ -123,19 +175,33 @@ def _number(value: float | None) -> str:
     return "" if value is None else str(value + 0)  # adding 0 turns True into 1
 
 
-class Tables(ExitStack):
+def _lines(seed: int, rows: list[dict[str, Any]], columns: list[str]) -> bytes:
+    return "".join(",".join([str(seed), *[_number(row.get(name)) for name in columns]]) + "\n" for row in rows).encode()
+
+
+class Tables:
     """curves.csv and episodes.csv, written seed by seed. They appear once all seeds are in."""
 
     def __init__(self, path: Path) -> None:
-        super().__init__()
         self.path = path
-        self.files: dict[str, tuple[IO[bytes], list[str]]] = {}
+        self.columns: dict[str, dict[str, None]] = {}
+
+    def _draft(self, name: str) -> Path:
+        return self.path / f".{name}.rows"
 
     def add(self, name: str, seed: int, rows: list[dict[str, Any]]) -> None:
-        if name not in self.files:
-            columns = list(rows[0])
-            self.files[name] = self.enter_context(replacing(self.path / name)), columns
-            self.files[name][0].write(csv_rows([["seed", *columns]]))
-        file, columns = self.files[name]
-        lines = (",".join([str(seed), *[_number(row.get(name)) for name in columns]]) for row in rows)
-        file.write("".join(f"{line}\n" for line in lines).encode())
+        """A seed may bring further columns, as when its grade has to be sampled. So the heading comes last."""
+        mode, columns = "ab" if name in self.columns else "wb", self.columns.setdefault(name, {})
+        columns.update(dict.fromkeys(itertools.chain(*rows)))
+        with writing(self.path / name), self._draft(name).open(mode) as draft:
+            draft.write(_lines(seed, rows, list(columns)))
+
+    def finish(self) -> None:
+        for name, columns in self.columns.items():
+            with replacing(self.path / name) as file, self._draft(name).open("rb") as lines:
+                file.write(csv_rows([["seed", *columns]]))
+                file.writelines(line[:-1] + b"," * (len(columns) - line.count(b",")) + b"\n" for line in lines)
+
+    def close(self) -> None:
+        for name in self.columns:
+            self._draft(name).unlink(missing_ok=True)

@@ -3,6 +3,7 @@
 import math
 import statistics
 import traceback
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,14 +14,17 @@ from rlkit.config.compose import composer_for
 from rlkit.config.overrides import read_word, single_value
 from rlkit.config.settle import settle
 from rlkit.errors import RlkitError
+from rlkit.machine.fingerprint import sources_fixed
 from rlkit.runs import finish
 from rlkit.runs.batch import Watcher
 from rlkit.runs.run import Run, score_name, setup_from
-from rlkit.storage.files import write_text
+from rlkit.storage.files import write_text, writing
 from rlkit.storage.folder import RunFolder
 from rlkit.sweeps.plan import Job, Plan
 
 FAILURE = "error.txt"
+DIED = "Its process died: it crashed, or was ended from outside, as for taking too much memory."
+RUNNING = ".running"  # it outlives a process that dies
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class Worker:
 
     def _train(self, folder: Path, job: Job, watcher: Watcher) -> Run:
         if (folder / "run.json").exists():
+            job.require_own(RunFolder(folder))
             budget = job.budget if job.is_ahead_of(RunFolder(folder).config()) else {}
             return finish.resume(folder, self.given | budget, watcher, self.trusted)
         return finish.start(setup_from(job.config or {}, self.given, self.trusted), folder, watcher)
@@ -42,15 +47,27 @@ class Worker:
         """The job's mean score. A failure is noted in the job's folder, and does not stop the others."""
         folder = self.path / str(number)
         try:
+            folder.mkdir(exist_ok=True)
+            (folder / RUNNING).touch()
             (folder / FAILURE).unlink(missing_ok=True)
-            run = self._train(folder, job, watcher)
+            with sources_fixed():
+                run = self._train(folder, job, watcher)
         except Exception as error:
             summary = str(error) if isinstance(error, RlkitError) else f"{type(error).__name__}: {error}"
             details = "" if isinstance(error, RlkitError) else f"\n{traceback.format_exc()}"
-            folder.mkdir(exist_ok=True)
-            write_text(folder / FAILURE, f"{summary}\n{details}")
+            self.fail(number, f"{summary}\n{details}")
             return math.nan
+        finally:
+            with suppress(OSError):
+                (folder / RUNNING).unlink()
         return statistics.fmean(each["metrics"][score_name(run.result)] for each in run.runs)
+
+    def fail(self, number: int, text: str) -> None:
+        folder = self.path / str(number)
+        with writing(folder):
+            folder.mkdir(exist_ok=True)
+            (folder / RUNNING).unlink(missing_ok=True)
+        write_text(folder / FAILURE, text)
 
     def planned(self, _config: object) -> float:
         """Hydra's task function for a job that the plan lists."""

@@ -18,9 +18,11 @@ from hydra.types import HydraContext, RunMode
 from omegaconf import DictConfig, open_dict, read_write
 
 from rlkit.config.compose import Composer
-from rlkit.runs.batch import Watcher, usable_cores
+from rlkit.errors import RlkitError
+from rlkit.runs.batch import Watcher
 from rlkit.runs.signals import interruptible
-from rlkit.sweeps.jobs import Worker
+from rlkit.sweeps.cluster import submit
+from rlkit.sweeps.jobs import DIED, FAILURE, RUNNING, Worker
 from rlkit.sweeps.plan import Job
 
 SAVING_SECONDS = 0.6  # for other processes to save, before their launcher ends them
@@ -72,13 +74,46 @@ def launch(
             for number, job in jobs.items():
                 worker.do(number, job, watch(number))
             return
-        words, at_once = [[f"job={number}"] for number in jobs], max(len(jobs), 1)
-        if target.endswith(".LocalLauncher"):  # submitit would start all of them at once on this machine
-            worker, at_once = dataclasses.replace(worker, given={"workers": 1} | worker.given), usable_cores()
-        launcher = Plugins.instance().instantiate_launcher(task_function=worker.planned, **terms)
-        for first in range(0, len(words), at_once):
-            for result in launcher.launch(words[first : first + at_once], initial_job_idx=first):
+        if ".hydra_submitit_launcher." not in target:
+            _outliving_workers(
+                Plugins.instance().instantiate_launcher(task_function=worker.planned, **terms), jobs, worker
+            )
+            return
+        if target.endswith(".LocalLauncher"):
+            worker = dataclasses.replace(worker, given={"workers": 1} | worker.given)
+        submit(Plugins.instance().instantiate_launcher(task_function=worker.planned, **terms), list(jobs), worker)
+
+
+def _outliving_workers(launcher: Any, jobs: dict[int, Job], worker: Worker) -> None:
+    """One dead process takes a launcher's others with it. So each job that was running is tried again alone."""
+
+    def crash_of(numbers: list[int]) -> Exception | None:
+        for number in numbers:
+            (worker.path / str(number) / RUNNING).unlink(missing_ok=True)
+            (worker.path / str(number) / FAILURE).unlink(missing_ok=True)
+        try:
+            for result in launcher.launch([[f"job={number}"] for number in numbers], initial_job_idx=0):
                 _ = result.return_value  # raises what went wrong outside the job itself
+        except Exception as error:
+            return error
+        return None
+
+    def is_open(number: int) -> bool:
+        folder = worker.path / str(number)
+        return not ((folder / FAILURE).exists() or jobs[number].is_done(folder))
+
+    waiting = list(jobs)
+    while waiting and (error := crash_of(waiting)):
+        suspects = [number for number in waiting if (worker.path / str(number) / RUNNING).exists()]
+        for number in suspects:
+            if again := crash_of([number]):
+                worker.fail(number, f"{DIED}\n\n{again}\n")
+        left = list(filter(is_open, waiting))
+        if len(left) == len(waiting):
+            raise RlkitError(
+                f"The launcher failed: {str(error).strip().partition(chr(10))[0] or repr(error)}"
+            ) from error
+        waiting = left
 
 
 def optimise(words: list[str], worker: Worker, master: DictConfig, composer: Composer) -> None:

@@ -8,19 +8,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hydra.core.override_parser.types import Glob
+from omegaconf import DictConfig
 
-from rlkit.config.compose import Composer
-from rlkit.config.overrides import MOST_JOBS, Word, read_word
+from rlkit.config.compose import Composer, experiment_words
+from rlkit.config.overrides import MOST_JOBS, Word
 from rlkit.config.presets import GROUPS
 from rlkit.config.settle import Settler, require_fit
 from rlkit.config.setup import Setup
 from rlkit.config.values import typed
 from rlkit.errors import BadInput, Misfit
 from rlkit.runs.batch import require_room_to_go_on
-from rlkit.runs.finish import saved_opponent
+from rlkit.runs.finish import CHANGEABLE, saved_opponent
 from rlkit.runs.run import setup_from
 from rlkit.storage.files import read_json, reading, write_json
-from rlkit.storage.folder import RunFolder
+from rlkit.storage.folder import RunFolder, is_part_of
 
 NOT_USED = "–"  # a swept setting that the job's plugins do not have
 
@@ -39,10 +40,23 @@ class Job(NamedTuple):
         wanted = {name: total for name, total in self.budget.items() if total is not None and name != "overtime"}
         return any(stored[name] is None or stored[name] < total for name, total in wanted.items())
 
+    def require_own(self, folder: RunFolder) -> None:
+        """A job's folder may have been trained on by itself, but must not hold another run."""
+        fixed = {key: value for key, value in (self.config or {}).items() if key not in (*CHANGEABLE, "overtime")}
+        if (folder.path / "run.json").exists() and not is_part_of(fixed, folder.config()):
+            raise BadInput(f"{folder.path} holds another run than this job. Move it away, and resume the sweep.")
+
     def result(self, path: Path) -> dict[str, Any] | None:
         """None while the job is unfinished."""
+        self.require_own(RunFolder(path))
         result = RunFolder(path).result()
         return result if result and not self.is_ahead_of(result["config"]) else None
+
+    def is_done(self, path: Path) -> bool:
+        try:
+            return self.result(path) is not None
+        except BadInput:  # a damaged result is made anew
+            return False
 
 
 class Plan(NamedTuple):
@@ -77,14 +91,9 @@ def is_sweep(path: Path) -> bool:
     return (path / "sweep.json").exists()
 
 
-def with_experiment(words: list[Word], params: Any) -> list[Word]:
+def with_experiment(words: list[Word], master: DictConfig) -> list[Word]:
     """The experiment's swept settings, and on top of them what was typed."""
-    texts = {
-        key: ",".join(map(typed, value)) if isinstance(value, list) else value for key, value in (params or {}).items()
-    }
-    return list(
-        {word.key: word for word in [*(read_word(f"{key}={text}") for key, text in texts.items()), *words]}.values()
-    )
+    return list({word.key: word for word in [*experiment_words(master), *words]}.values())
 
 
 def _values(word: Word, composer: Composer) -> list[Any]:

@@ -1,39 +1,38 @@
 """Statistics over seeds. SciPy takes long to import, so it comes in only where there is something to do."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from rlkit.grading.intervals import LEVEL, Estimate, is_yes_or_no, of_count, of_mean
 from rlkit.machine.primitives import Array
 
 RESAMPLES = 2000
-LEVEL = 0.95
-
-
-class Estimate(NamedTuple):
-    """A mean with its 95% bootstrap interval. One seed gives no interval."""
-
-    mean: float
-    low: float | None
-    high: float | None
 
 
 def _batch(values: Array) -> int:
     return max(1, 2_000_000 // values.size)
 
 
-def estimate(values: Array) -> Estimate:
-    if len(values) == 1 or values.min() == values.max():
-        edge = None if len(values) == 1 else float(values[0])
-        return Estimate(float(values[0]), edge, edge)
-    from scipy import stats
+def _sample(result: dict[str, Any], run: dict[str, Any], metric: str) -> Estimate:
+    """One seed's figure. Release 0.1 kept no intervals, and its numbers of episodes follow from the config."""
+    value, config = float(run["metrics"].get(metric, math.nan)), result["config"]
+    if "samples" in run or run["metrics"]["exact"] or metric == "optimal_return" or metric.startswith("training_"):
+        return Estimate(value, **run.get("samples", {}).get(metric, {}))
+    is_rivals = metric.endswith(f"_vs_{config['rival']}")
+    return Estimate(value, episodes=min(config["grade_episodes"], 20) if is_rivals else config["grade_episodes"])
 
-    interval = stats.bootstrap(
-        (values,), np.mean, n_resamples=RESAMPLES, batch=_batch(values), confidence_level=LEVEL,
-        method="percentile", rng=np.random.default_rng(0),
-    ).confidence_interval  # fmt: skip
-    return Estimate(float(values.mean()), float(interval.low), float(interval.high))
+
+def estimate(result: dict[str, Any], metric: str, values: Array) -> Estimate:
+    """The mean of a metric's `values` over the seeds of a result. Their spread includes the luck of sampling."""
+    samples = [_sample(result, run, metric) for run in result["runs"]]
+    counts = [sample.episodes for sample in samples if sample.episodes]
+    if len(values) == 1:
+        return samples[0]._replace(mean=float(values[0]))
+    is_flat = counts and is_yes_or_no(metric) and values.min() == values.max()
+    found = of_count(values[0] * sum(counts), sum(counts)) if is_flat else of_mean(values, metric)
+    return found._replace(episodes=min(counts, default=None))
 
 
 def interquartile_mean(values: Array) -> float:
@@ -45,7 +44,7 @@ def interquartile_mean(values: Array) -> float:
 
 
 def are_distinguishable(one: Array, other: Array) -> bool:
-    """By a permutation test of the means, which unlike the bootstrap is not overconfident with few seeds."""
+    """By a permutation test of the means, which assumes nothing about their distribution."""
     if min(len(one), len(other)) < 2 or one.mean() == other.mean():
         return False
     from scipy import stats

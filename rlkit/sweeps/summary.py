@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from rlkit.errors import BadInput, did_you_mean
+from rlkit.grading.intervals import Estimate
 from rlkit.machine.primitives import Array
 from rlkit.runs.run import score_name
 from rlkit.storage.files import csv_rows, replacing
@@ -28,7 +29,7 @@ class Row:
     exact: bool = False
     goal: dict[str, float] = field(default_factory=dict)
     values: dict[str, Array] = field(default_factory=dict)  # of each metric, over the seeds
-    metrics: dict[str, statistics.Estimate] = field(default_factory=dict)
+    metrics: dict[str, Estimate] = field(default_factory=dict)
     goal_steps: float | None = None
     never: int = 0  # seeds that never met the goal
     score: str = ""  # the metric that it is ranked by
@@ -52,7 +53,7 @@ def _row(number: int, job: Job, path: Path) -> Row:
     )
     row.values, row.score = statistics.metric_values(runs), score_name(result)
     row.values["steps_taken"] = np.array([run["steps"] for run in runs], float)
-    row.metrics = {name: statistics.estimate(values) for name, values in row.values.items()}
+    row.metrics = {name: statistics.estimate(result, name, values) for name, values in row.values.items()}
     row.goal_steps, row.never = statistics.goal_steps(runs)
     return row
 
@@ -98,7 +99,9 @@ class Summary:
 
     def write_csv(self) -> None:
         names = list(dict.fromkeys(name for row in self.ranked for name in row.metrics))
-        columns = [f"{name}{part}" for name in names for part in ("", "_low", "_high")]
+        sampled = {name for row in self.ranked for name, each in row.metrics.items() if each.episodes}
+        parts = {name: ("", "_low", "_high", "_episodes")[: 3 + (name in sampled)] for name in names}
+        columns = [f"{name}{part}" for name in names for part in parts[name]]
         head = ["rank", "job", *self.varied, "status", "seeds_run", "exact", "score", "score_iqm"]
         lines: list[list[Any]] = [[*head, "goal_steps", "goal_never", *columns, "reason"]]
         for row in (*self.ranked, *self.others):
@@ -106,7 +109,7 @@ class Summary:
             if row.status == "done":
                 iqm = statistics.interquartile_mean(row.values[row.score])
                 figures = [row.seeds, row.exact, row.score, iqm, row.goal_steps, row.never if row.goal else None]
-            estimates = [part for name in names for part in row.metrics.get(name, (None, None, None))]
+            estimates = [part for name in names for part in row.metrics.get(name, [None] * 4)[: len(parts[name])]]
             lines.append([row.rank, row.number, *row.varied.values(), row.status, *figures, *estimates, row.reason])
         with replacing(self.path / "summary.csv") as file:
             file.write(csv_rows(lines))

@@ -46,7 +46,7 @@ class Course(Memory):
         return take(self._shelf, 0, self.game.example)
 
     def pause(self, state: Any) -> None:
-        put(self._shelf, 0, state)
+        put(self._shelf, 0, state, self.game.example)
 
     def goes_on(self, agent: Agent) -> bool:
         has_room = agent.index.size < self._last_row
@@ -71,7 +71,7 @@ class Course(Memory):
         known = agent.index.size
         view = agent.look(state, self.steps & 1, True)
         if agent.index.size > known and self._restarts:
-            put(self.seen.cells, self.seen_count, state)
+            put(self.seen.cells, self.seen_count, state, self.game.example)
             self.seen_count += 1
         return view
 

@@ -1,17 +1,18 @@
 """Keeps all of an agent's tables as long as its index, and within the memory limit."""
 
+import threading
+import weakref
 from collections.abc import Iterator
 from typing import Any
 
-from rlkit.errors import RlkitError
 from rlkit.machine.marks import Memory
 from rlkit.parts.table import Index, Table
+from rlkit.training.headroom import MemoryFull, headroom
 
 SPARE = 128  # more rows than one step can take
-
-
-class TableFull(RlkitError):
-    """The run is saved before this is shown."""
+SLOT_BYTES = 16  # up to four hash slots for each row
+TRIFLE = 8e6  # bytes that are taken without asking
+MOST_ROWS = 2**31 - 1
 
 
 def tables_in(memory: Any) -> Iterator[Table]:
@@ -25,27 +26,45 @@ def tables_in(memory: Any) -> Iterator[Table]:
 
 
 class Rows:
-    def __init__(self, index: Index, tables: list[Table], limit_in_gb: float) -> None:
+    _growing = threading.Lock()
+    _all = weakref.WeakSet["Rows"]()  # seeds that train side by side share the process's memory
+
+    def __init__(self, index: Index, tables: list[Table], limit_in_gb: float | None) -> None:
         self.index, self.tables, self.limit = index, [index.keys, *tables], limit_in_gb
-        row_bytes = sum(table.cells[0].nbytes for table in self.tables) + 16  # up to four hash slots
-        self.most = min(int(limit_in_gb * 1e9 / row_bytes), 2**31 - 1)
+        self.widths = [SLOT_BYTES, *(table.cells[0].nbytes for table in self.tables)]
 
     @property
     def last(self) -> int:
         """The size of the index at which the loop must halt."""
         return len(self.index.keys.cells) - SPARE
 
+    def _affordable(self, rows: int) -> int:
+        if rows * sum(self.widths) < TRIFLE:
+            return rows
+        # Rows that are not written yet take no memory so far, and a table stands twice while it is copied.
+        promised = sum((each.last - each.index.size) * sum(each.widths) for each in self._all if each is not self)
+        left = headroom(self.limit) - promised - self.index.size * max(self.widths)
+        self._all.add(self)
+        return min(rows, self.index.size + int(left / sum(self.widths)), MOST_ROWS)
+
     def resize(self, rows: int) -> None:
-        for table in self.tables:
-            table.resize(max(min(rows, self.most), self.index.size) + SPARE, self.index.size)
-        self.index.rebuild()
+        """To this many rows, or as near as memory allows."""
+        with self._growing:
+            rows = max(self._affordable(rows), self.index.size) + SPARE
+            if rows > len(self.index.keys.cells):
+                try:
+                    for table in self.tables:
+                        table.resize(rows, self.index.size)
+                    self.index.rebuild()
+                except MemoryError:
+                    raise MemoryFull(None, self.index.size - 1) from None
 
     def make_room(self) -> None:
-        if self.index.size < self.last:
-            return
-        if self.index.size >= self.most:
-            raise TableFull(
-                f"The table has reached memory_limit={self.limit:g} (GB) at {self.index.size - 1:,} states.\n"
-                "Use a coarser encoder, or a net in place of the table (learner=qnet), or a higher limit."
-            )
-        self.resize(2 * self.index.size)
+        if self.index.size >= self.last:
+            self.resize(2 * self.index.size)
+        if self.index.size >= self.last:
+            raise MemoryFull(self.limit, self.index.size - 1)
+
+    def release(self) -> None:
+        with self._growing:
+            self._all.discard(self)

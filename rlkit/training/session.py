@@ -5,13 +5,16 @@ import functools
 import math
 import threading
 import time
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from rlkit.config.setup import Setup
-from rlkit.grading.grader import Grader, Metrics
-from rlkit.grading.model import model_of
+from rlkit.grading.grader import Grade, Grader, Metrics
+from rlkit.grading.intervals import of_batches
+from rlkit.grading.sampled import BATCHES, Size
+from rlkit.grading.truth import model_of
 from rlkit.machine.calls import Call
 from rlkit.parts.random import Random
 from rlkit.parts.table import Index
@@ -24,6 +27,7 @@ from rlkit.training.policy import Policy
 from rlkit.training.rows import Rows, tables_in
 
 SLICE_SECONDS = 0.05
+RIVAL_GAMES = {True: Size(200, 4000, 20), False: Size(20)}  # by whether the rival searches at machine speed
 TEN_PER_DECADE = (100, 125, 160, 200, 250, 320, 400, 500, 640, 800, 1000)
 
 
@@ -40,6 +44,18 @@ def point_after(steps: int, every: int | None) -> int:
 def untrained(learner: Any, seed: int) -> Agent:
     memory = learner.new_memory(Random(seed, 3))
     return Agent(learner, memory, Index(1, in_use=learner.trains and learner.uses_rows))
+
+
+def examined(agent: Agent, setup: Setup, seed: int) -> Agent:
+    """The agent in the game that it is graded on. One that does not train works its knowledge out anew there."""
+    learner = setup.exam_plugins().learner
+    if learner.trains or not setup.settings.grade_on:
+        return Agent(learner, agent.memory, agent.index)
+    return untrained(learner, seed)
+
+
+def sample_size(setup: Setup) -> Size:
+    return Size(setup.settings.grade_episodes, setup.settings.grade_steps)
 
 
 class Session:
@@ -77,7 +93,7 @@ class Session:
             self._train = Call(train, self.agent, self.policy, self.match, self.course)
         exam = self.setup.exam_plugins()
         rival = untrained(exam.rival, self.seed) if exam.rival else None
-        self.grader = Grader(Agent(exam.learner, self.agent.memory, self.agent.index), rival, self.seed)
+        self.grader = Grader(examined(self.agent, self.setup, self.seed), rival, self.seed)
 
     def advance(self) -> bool:
         """Do the next short piece of work. False once training is complete."""
@@ -104,6 +120,19 @@ class Session:
         self._slice = max(1, min(int(done * SLICE_SECONDS / (spent + 1e-6)), 64 * max(done, self._slice)))
         return True
 
+    def stepper(self) -> Callable[[], None]:
+        """A function that trains one more step, whatever the budget."""
+        call = Call(train, self.agent, self.policy, self.match, self.course)
+
+        def step() -> None:
+            goal = self.course.steps + 1
+            while self.course.steps < goal:  # the loop also halts when a table is full
+                self.rows.make_room()
+                self.course.allow(goal, self.rows.last)
+                call()
+
+        return step
+
     def _is_spent(self) -> bool:
         steps, episodes = self.settings.steps, self.settings.episodes
         return (steps is not None and self.course.steps >= steps) or (
@@ -117,7 +146,10 @@ class Session:
         if steps >= self.settings.overtime or self.settings.episodes is not None:
             return True
         is_due = steps in (self.settings.steps, point_after(steps - 1, None))  # whatever the curve's points are
-        return is_due and self.grader.meets_goal(self.grader.glance(self.settings.grade_episodes))
+        if not is_due:
+            return False
+        point = self.grader.glance(sample_size(self.setup))
+        return self.grader.meets_goal(point) or (bool(self.grader.goal) and not self.grader.can_tell(point))
 
     def _point(self, metrics: Metrics) -> Metrics:
         course = self.course
@@ -134,7 +166,7 @@ class Session:
     def _extend_curve(self) -> None:
         if self.course.steps >= 100_000:  # earlier, the end of the run is near enough
             refuse_nan(self.agent.memory, self.agent.index.size)
-        point = self._point(self.grader.glance(self.settings.grade_episodes))
+        point = self._point(self.grader.glance(sample_size(self.setup)))
         with self.lock:
             self.curve.append(point)
             self.graded_episodes, self.graded_score = self.course.episodes, self.course.score_sum
@@ -144,21 +176,35 @@ class Session:
         shares = (self.course.steps / (steps or math.inf), self.course.episodes / (episodes or math.inf))
         return min(1.0, max(shares))
 
+    def _grade(self) -> Grade:
+        games = RIVAL_GAMES[self.setup.is_compiled and self.course.game.is_fast]
+        games = games._replace(episodes=min(games.episodes, self.settings.grade_episodes))
+        grade, log = self.grader.grade(sample_size(self.setup), games), self.course.log[: self.course.episodes]
+        if len(log) and self._has_own_score:
+            recent = log[-max(1, len(log) // 5) :]
+            firsts = np.unique(np.linspace(0, len(recent), BATCHES, endpoint=False).astype(int))
+
+            def late(means: list[float]) -> dict[str, float]:
+                own = {"return": means[1], "length": means[0], **self.course.game.metrics(means[2:])}
+                return {f"training_{name}": value for name, value in own.items()}
+
+            found = of_batches(np.diff(firsts, append=len(recent)), np.add.reduceat(recent, firsts), late)
+            grade.metrics.update({name: each.mean for name, each in found.items()})
+            grade.samples.update(found)
+        return grade
+
     def result(self) -> dict[str, Any]:
         """The final grade, the whole curve, and the episodes that were logged."""
         refuse_nan(self.agent.memory, self.agent.index.size)
-        course, metrics = self.course, self.grader.grade(self.settings.grade_episodes)
-        last = {name: metrics[name] for name in self.grader.glance_names(metrics)}
-        if self.curve and self.curve[-1]["steps"] == course.steps:
-            curve = [*self.curve[:-1], self.curve[-1] | last]
-        else:
-            curve = [*self.curve, self._point(last)]
-        log = course.log[: course.episodes].tolist()
-        if log and self._has_own_score:
-            recent = log[-max(1, len(log) // 5) :]
-            length, score, *tallies = np.mean(recent, axis=0).tolist()
-            late = {"return": score, "length": length, **course.game.metrics(tallies)}
-            metrics |= {f"training_{name}": value for name, value in late.items()}
+        course, grade = self.course, self._grade()
+        last, curve = self._point(grade.point()), self.curve
+        if curve and curve[-1]["steps"] == course.steps:
+            last, curve = last | {name: curve[-1][name] for name in last.keys() & {"training_return"}}, curve[:-1]
+        curve, log = [*curve, last], course.log[: course.episodes].tolist()
+        samples = {
+            name: {"episodes": each.episodes, "low": each.low, "high": each.high}
+            for name, each in grade.samples.items()
+        }
         return {
             "run": {
                 "seed": self.seed,
@@ -167,7 +213,9 @@ class Session:
                 "train_seconds": self.seconds,
                 "states": self.agent.index.size - 1,
                 "goal_steps": next((point["steps"] for point in curve if self.grader.meets_goal(point)), None),
-                "metrics": metrics,
+                "metrics": grade.metrics,
+                **({"samples": samples} if samples else {}),
+                **({"sampled_because": grade.obstacle} if grade.obstacle else {}),
             },
             "curves": curve,
             "episodes": [

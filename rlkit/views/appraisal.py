@@ -6,8 +6,7 @@ import numpy as np
 
 from rlkit.contracts.game import Game
 from rlkit.contracts.learner import View
-from rlkit.grading.model import model_of
-from rlkit.grading.truth import solution_of
+from rlkit.grading.truth import model_of, solution_of
 from rlkit.machine.calls import kernel
 from rlkit.machine.primitives import Array, put, take
 from rlkit.play.agent import Agent
@@ -73,7 +72,7 @@ def values_in(agent: Agent, view: View) -> Array:
     if agent.learner.trains or not (game.is_fast and game.copyable):
         return agent.values(view).copy()
     shelf, values = game.shelf(1), np.zeros(len(view.moves))
-    put(shelf, 0, view.state)
+    put(shelf, 0, view.state, game.example)
     _search(agent, shelf, values)
     return values
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlkit.config.setup import Setup
 from rlkit.contracts.picture import Picture, Scene
 from rlkit.parts.numbers import pick_highest
 from rlkit.parts.random import Random
@@ -24,11 +23,6 @@ class Frame(NamedTuple):
     move: int | None = None  # the one that is played next
     status: str = ""
     own_turn: bool = True
-
-
-def examined(agent: Agent, setup: Setup) -> Agent:
-    """The agent in the game that it is graded on."""
-    return Agent(setup.exam_plugins().learner, agent.memory, agent.index)
 
 
 class Episode:

@@ -17,7 +17,6 @@ from rlkit.machine.primitives import Array
 from rlkit.runs.run import Run
 from rlkit.storage.files import read_tree, reading
 from rlkit.storage.folder import RunFolder
-from rlkit.training.loop import train
 from rlkit.views.appraisal import amount, appraise
 from rlkit.views.episode import Frame
 from rlkit.views.retraining import session_with
@@ -112,12 +111,8 @@ class Lesson:
         return lines + ["The other player moves next, so the next value counts with a minus."] * (step.discount < 0)
 
     def next(self) -> Explanation:
-        session, goal = self.session, self.session.course.steps + 1
         with compiling(False):
-            while session.course.steps < goal:  # the loop also halts when a table is full
-                session.rows.make_room()
-                session.course.allow(goal, session.rows.last)
-                train(self.agent, session.policy, session.match, session.course)
+            self.session.stepper()()
             earlier, self.recent = self.recent, [(view, self.agent.values(view).copy()) for view, _ in self.recent]
         changed = not all(np.allclose(old, new, 1e-7, 1e-9) for (_, old), (_, new) in zip(earlier, self.recent))
 

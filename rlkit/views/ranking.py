@@ -2,7 +2,7 @@
 
 from rlkit.sweeps.statistics import interquartile_mean
 from rlkit.sweeps.summary import Row, Summary
-from rlkit.views.verdict import figure, with_interval
+from rlkit.views.verdict import as_certain, counted, with_interval
 
 
 def settings_of(row: Row) -> str:
@@ -31,7 +31,7 @@ def ranking(summary: Summary) -> tuple[list[str], list[list[str]]]:
             str(row.number),
             *row.varied.values(),
             *(with_interval(name, row.metrics[name]) if name in row.metrics else "" for name in metrics),
-            *[figure(row.score, interquartile_mean(row.values[row.score]))] * many,
+            *[as_certain(row.score, row.metrics[row.score], interquartile_mean(row.values[row.score]))] * many,
             *[_goal_steps(row)] * has_goal,
         ]
         for row in summary.ranked
@@ -45,6 +45,12 @@ def legend(summary: Summary) -> str:
     exact = {row.exact for row in summary.ranked}
     basis = "exact" if exact == {True} else "sampled" if exact == {False} else "exact where the game allows it"
     text = f"Ranked by {scores}; each grade is {basis}."
+    for name in summary.shown_metrics():
+        if counts := {count for row in summary.ranked if name in row.metrics and (count := row.metrics[name].episodes)}:
+            fewest = f"{min(counts):,} to " * (len(counts) > 1)
+            text += f" {name} is from {fewest}{counted(max(counts))}{' a seed' * (seeds != [1])}."
+    if seeds == [1] and any(each.episodes for row in summary.ranked for each in row.metrics.values()):
+        text += " Brackets hold 95% intervals of the sample, not of other seeds."
     if seeds and seeds != [1]:
         text += f" Means of {' or '.join(map(str, seeds))} seeds with 95% intervals. IQM: the mean of the middle half."
     return text + (" Steps to goal: the median." if seeds != [1] and _has_goal(summary) else "")

@@ -1,9 +1,7 @@
-"""A run's first seed once more. Training is deterministic, so any earlier agent can be had again."""
+"""A run's seed once more. Training is deterministic, so any earlier agent can be had again."""
 
-import dataclasses
 from typing import Any
 
-from rlkit.config.setup import Setup
 from rlkit.play.agent import Agent
 from rlkit.runs.finish import saved_opponent
 from rlkit.runs.run import Run, score_name
@@ -13,18 +11,14 @@ EARLY = 0.05  # at most this share of the run
 SECONDS = 1.0  # and at most this much of its training time
 
 
-def altered(setup: Setup, **settings: Any) -> Setup:
-    return dataclasses.replace(setup, config=setup.config | settings)
-
-
 def session_with(run: Run, **settings: Any) -> Session:
     opponent = saved_opponent(run.setup, run.folder)
-    return Session(altered(run.setup, **settings), run.setup.settings.seed, opponent and opponent())
+    return Session(run.setup.altered(**settings), run.seed, opponent and opponent())
 
 
 def early_point(run: Run) -> int:
     """The last early step count on the curve before the agent had come half of its way."""
-    first, own = run.runs[0], (run.curves["seed"] == run.setup.settings.seed) & (run.curves["steps"] > 0)
+    first, own = run.own, (run.curves["seed"] == run.seed) & (run.curves["steps"] > 0)
     scores = run.curves[score_name(run.result)][own]
     latest, point = first["steps"] * min(EARLY, SECONDS / (first["train_seconds"] or SECONDS)), 0
     for steps, score in zip(run.curves["steps"][own], scores):

@@ -1,9 +1,11 @@
 """A run's result in words that a pupil understands."""
 
+import math
 from typing import Any, NamedTuple
 
+from rlkit.grading.intervals import Estimate, is_share
 from rlkit.runs.run import Run
-from rlkit.sweeps.statistics import Estimate, estimate, metric_values
+from rlkit.sweeps.statistics import estimate, metric_values
 
 MEANINGS = {
     "optimal_moves": "positions in which it picks a best move",
@@ -25,10 +27,6 @@ class Verdict(NamedTuple):
     basis: str  # exact or sampled
 
 
-def is_share(metric: str) -> bool:
-    return metric in ("optimal_moves", "unbeatable") or metric.endswith("_share") or "_vs_" in metric
-
-
 def figure(metric: str, value: float) -> str:
     """Rounding never turns "almost always" into "always", nor "seldom" into "never"."""
     if is_share(metric):
@@ -40,10 +38,42 @@ def figure(metric: str, value: float) -> str:
     return {"1.000": "0.999", "-1.000": "-0.999", "-0.000": "0.000"}.get(text, text)
 
 
+def _rounded(metric: str, number: float, value: Estimate, is_end: bool = False) -> str:
+    """To the first digit of the interval's reach, or to the second if the first is a 1 or a 2."""
+    if value.low is None or value.high is None or not 0 < value.high - value.low < math.inf:
+        return figure(metric, number)
+    scale, sign = (100, "%") if is_share(metric) else (1, "")
+    decimals = min(-math.floor(math.log10(scale * (value.high - value.low) / 2 / 3)), 9)
+    decimals = max(decimals, 0) if sign else decimals
+    number, last = scale * number, 10.0**-decimals
+    if sign and not is_end and 1e-9 < number < 100 - 1e-9:
+        number = min(max(number, last), 100 - last)
+    return f"{round(number, decimals) + 0.0:,.{0 if sign and number in (0, 100) else max(decimals, 0)}f}{sign}"
+
+
+def as_certain(metric: str, value: Estimate, number: float | None = None) -> str:
+    """The mean, or another `number` of the same sample, with only the digits that its interval bears out."""
+    return _rounded(metric, value.mean if number is None else number, value)
+
+
 def with_interval(metric: str, value: Estimate) -> str:
-    if value.low is None or value.high is None or figure(metric, value.low) == figure(metric, value.high):
+    if value.low is None or value.high is None or value.high - value.low < 1e-9:
         return figure(metric, value.mean)
-    return f"{figure(metric, value.mean)} ({figure(metric, value.low)} to {figure(metric, value.high)})"
+    low, high = (_rounded(metric, end, value, is_end=True) for end in (value.low, value.high))
+    return f"{as_certain(metric, value)} ({low} to {high})"
+
+
+def counted(count: int, players: int = 1) -> str:
+    return f"{count:,} {'game' if players == 2 else 'episode'}{'s' * (count != 1)}"
+
+
+def _source(value: Estimate, players: int, seeds: int) -> str:
+    if not value.episodes:
+        return ""
+    if seeds > 1:
+        return f"at least {counted(value.episodes, players)} a seed"
+    is_flat = value.low is not None and value.low == value.high
+    return f"{'the same in all' if is_flat else 'from'} {counted(value.episodes, players)}"
 
 
 def _meaning(metric: str, players: int) -> str:
@@ -57,7 +87,7 @@ def _goal(goal: dict[str, float]) -> str:
     return " and ".join(f"{name} of at least {figure(name, least)}" for name, least in goal.items())
 
 
-def _headline(metrics: dict[str, Any], goal: dict[str, float], met: bool) -> str:
+def _headline(metrics: dict[str, Any], score: str, goal: dict[str, float], met: bool) -> str:
     if metrics.get("optimal_moves") == 1:
         return "Perfect: it picks a best move in every position."
     if "optimal_moves" in metrics:
@@ -70,40 +100,44 @@ def _headline(metrics: dict[str, Any], goal: dict[str, float], met: bool) -> str
     if metrics.get("regret") == 0 and metrics["exact"]:
         return "Perfect: no way of playing scores more."
     if not goal:
-        return f"It scores {figure('return', metrics['return'])} in an episode, on average."
+        return f"It scores {score} in an episode, on average."
     return f"It {'reaches' if met else 'falls short of'} the goal: {_goal(goal)}."
 
 
+def _basis(runs: list[dict[str, Any]], estimates: dict[str, Estimate]) -> str:
+    sampled = [each for each in runs if not each["metrics"]["exact"]]
+    if sampled:
+        why = sampled[0].get("sampled_because", "This game cannot be solved")
+        basis = f"{why}. So the figures are sampled"
+    elif any(name.startswith("training_") for name in estimates):
+        basis = "These figures are exact, except for those from training"
+    else:
+        basis = "These figures are exact"
+    if len(runs) > 1:
+        return f"{basis}{'' if sampled else ' for each seed'}. They are means over the seeds, with 95% intervals."
+    return basis + (", with 95% intervals." if any(each.low != each.high for each in estimates.values()) else ".")
+
+
 def verdict(run: Run) -> Verdict:
-    config, runs, goal = run.config, run.runs, run.result["goal"]
-    values = metric_values(runs)
+    config, runs, goal, players = run.config, run.runs, run.result["goal"], run.setup.game.players
+    estimates = {name: estimate(run.result, name, values) for name, values in metric_values(runs).items()}
     met = sum(all(each["metrics"][name] >= least - 1e-9 for name, least in goal.items()) for each in runs)
     figures = [
-        (name, with_interval(name, estimate(numbers)), _meaning(name, run.setup.game.players))
-        for name, numbers in values.items()
+        (
+            name,
+            ("no", "yes")[int(value.mean)] if name == "unbeatable" and len(runs) == 1 else with_interval(name, value),
+            "; ".join(filter(None, [_meaning(name, players), _source(value, players, len(runs))])),
+        )
+        for name, value in estimates.items()
     ]
     steps, episodes, seconds = (sum(each[name] for each in runs) for name in ("steps", "episodes", "train_seconds"))
     effort = f"{steps:,} steps and {episodes:,} episodes in {seconds:.3g} s" if steps else "no training"
+    score = as_certain("return", estimates["return"])
     if len(runs) == 1:
-        headline = _headline(run.metrics, goal, bool(met))
-        figures = [
-            (name, ("no", "yes")[run.metrics[name]] if name == "unbeatable" else text, meaning)
-            for name, text, meaning in figures
-        ]
+        headline = _headline(run.metrics, score, goal, bool(met))
     else:
         effort = f"{len(runs):,} seeds, {effort}"
-        mean = f"The {len(runs):,} seeds score {figure('return', values['return'].mean())} in an episode, on average."
+        mean = f"The {len(runs):,} seeds score {score} in an episode, on average."
         headline = f"{met:,} of {len(runs):,} seeds reach the goal: {_goal(goal)}." if goal else mean
-
-    basis = "These figures are exact."
-    if not all(each["metrics"]["exact"] for each in runs):
-        why = (
-            "is too large to solve, or has chance in it" if run.setup.game.players == 2 else "cannot be listed in full"
-        )
-        basis = f"This game {why}, so the figures are sampled from {config['grade_episodes']:,} episodes."
-    if len(runs) > 1:
-        basis += " They are means over the seeds, with 95% intervals."
-    game = config["game"].get("id", config["game"]["name"])
-    return Verdict(
-        f"{config['learner']['name']} on {game}", effort, headline, bool(goal) and met == len(runs), figures, basis
-    )
+    title = f"{config['learner']['name']} on {config['game'].get('id', config['game']['name'])}"
+    return Verdict(title, effort, headline, bool(goal) and met == len(runs), figures, _basis(runs, estimates))

@@ -13,8 +13,10 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from rlkit.grading.intervals import Estimate
 from rlkit.views.pictures.palette import COLOURS, CURVES, MUTED
 from rlkit.views.report.curves import Curve
+from rlkit.views.verdict import counted, with_interval
 
 DASHES = ((), (4, 2))
 MOST_CURVES = len(CURVES) * len(DASHES)
@@ -84,7 +86,7 @@ def _label(axes: Axes, scales: Scales) -> None:
 
 
 def line_chart(
-    title: str, note: str, curves: Mapping[str, Curve], levels: Mapping[str, float], scales: Scales
+    title: str, note: str, curves: Mapping[str, Curve], levels: Mapping[str, Estimate], scales: Scales
 ) -> Chart:
     keys = []
     with styled(5.2, 3.4) as axes:
@@ -99,14 +101,18 @@ def line_chart(
                 axes.plot(curve.x, curve.mean, marker="o" if len(curve.x) == 1 else "", **style)
             else:  # a player that does not train is as good at every step
                 axes.axhline(curve.mean[0], **style)
+                axes.axhspan(curve.low[0], curve.high[0], color=key.colour, alpha=0.2, lw=0)
             if not np.array_equal(curve.low, curve.high):
                 axes.fill_between(
                     curve.x, curve.low, curve.high, color=key.colour, alpha=0.25 / len(curves) ** 0.5, lw=0
                 )
             keys.append(key)
         for label, level in levels.items():
-            keys.append(Key(label, COLOURS["ink"], LEVEL_DASHES[label]))
-            axes.axhline(level, color=COLOURS["ink"], dashes=LEVEL_DASHES[label], lw=1.2, zorder=4)
+            sampled = level.episodes and f": {with_interval(scales.y_label, level)}, from {counted(level.episodes)}"
+            keys.append(Key(label + (sampled or ""), COLOURS["ink"], LEVEL_DASHES[label]))
+            if level.low is not None and level.high is not None:
+                axes.axhspan(level.low, level.high, color=COLOURS["ink"], alpha=0.12, lw=0)
+            axes.axhline(level.mean, color=COLOURS["ink"], dashes=LEVEL_DASHES[label], lw=1.2, zorder=4)
         if not any(curve.x.any() for curve in curves.values()):
             axes.set_xticks([])
         axes.autoscale_view()

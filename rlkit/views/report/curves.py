@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rlkit.grading.intervals import of_mean
 from rlkit.machine.primitives import Array
 
 Columns = dict[str, Array]
 MOST_POINTS = 120
-Z = 1.96
 
 
 class Curve(NamedTuple):
@@ -18,25 +18,23 @@ class Curve(NamedTuple):
     high: Array
 
 
-def _averaged(x: Array, places: Array, values: Array) -> Curve:
-    """The mean of the values at each place in `x`, with its 95% interval, which never passes what was seen."""
+def _averaged(x: Array, places: Array, values: Array, metric: str) -> Curve:
+    """The mean of the values at each place in `x`, with the interval that a table would give it."""
     known = np.isfinite(values)
-    places, values = places[known], values[known]
-    count = np.bincount(places, minlength=len(x))
-    mean = np.bincount(places, values, len(x)) / np.maximum(count, 1)
-    squares = np.bincount(places, (values - mean[places]) ** 2, len(x))
-    error = Z * np.sqrt(squares / np.maximum(count * (count - 1), 1))
-    least, most = np.full(len(x), np.inf), np.full(len(x), -np.inf)
-    np.minimum.at(least, places, values)
-    np.maximum.at(most, places, values)
-    return Curve(
-        *(part[count > 0] for part in (x, mean, np.maximum(mean - error, least), np.minimum(mean + error, most)))
-    )
+    order = np.argsort(places[known], kind="stable")
+    filled, firsts = np.unique(places[known][order], return_index=True)
+    found = [of_mean(each, metric) for each in np.split(values[known][order], firsts[1:]) if len(each)]
+    ends = [[each.mean if end is None else end for end in each[:3]] for each in found]
+    return Curve(x[filled], *np.reshape(ends, (-1, 3)).T)
 
 
 def by_steps(curves: Columns, metric: str) -> Curve:
     """At the points of the seed that took the most steps. A seed that stopped earlier keeps its last grade."""
     starts = np.flatnonzero(np.diff(curves["seed"])) + 1
+    if not len(starts) and f"{metric}_low" in curves:  # one seed, whose grades are sampled
+        mean, low, high = (curves[f"{metric}{part}"] for part in ("", "_low", "_high"))
+        kept = np.unique(np.linspace(0, len(mean) - 1, MOST_POINTS).round().astype(int))
+        return Curve(*(part[kept] for part in (curves["steps"], mean, np.fmin(low, mean), np.fmax(high, mean))))
     seeds = list(zip(np.split(curves["steps"], starts), np.split(curves[metric], starts)))
     x = max((steps for steps, _ in seeds), key=lambda steps: steps[-1])
     x = x[np.unique(np.linspace(0, len(x) - 1, MOST_POINTS).round().astype(int))]
@@ -45,7 +43,7 @@ def by_steps(curves: Columns, metric: str) -> Curve:
         for steps, values in seeds
         if (known := np.isfinite(values)).any()
     ]
-    return _averaged(x, np.tile(np.arange(len(x)), len(lines)), np.ravel(lines))
+    return _averaged(x, np.tile(np.arange(len(x)), len(lines)), np.ravel(lines), metric)
 
 
 def by_episode(episodes: Columns, metric: str, block: int) -> Curve:
@@ -54,7 +52,7 @@ def by_episode(episodes: Columns, metric: str, block: int) -> Curve:
     starts = np.flatnonzero(np.diff(places, prepend=-1) | (np.diff(episodes["seed"], prepend=-1) != 0))
     means = np.add.reduceat(episodes[metric], starts) / np.diff(starts, append=len(places))
     middles = np.bincount(places, episodes["episode"]) / np.bincount(places)
-    return _averaged(middles, places[starts], means)
+    return _averaged(middles, places[starts], means, metric)
 
 
 def episodes_by_steps(episodes: Columns) -> Curve:

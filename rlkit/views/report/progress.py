@@ -8,19 +8,21 @@ import numpy as np
 
 from rlkit.config.setup import AsItIs
 from rlkit.contracts.learner import Learner, View
-from rlkit.grading.grader import GLANCE_SHARE, Grader, Metrics
+from rlkit.grading.grader import Grader
+from rlkit.grading.intervals import Estimate, is_share
+from rlkit.grading.sampled import Size
 from rlkit.machine.marks import compiled
 from rlkit.machine.primitives import Array
 from rlkit.runs.run import Run
-from rlkit.training.session import untrained
+from rlkit.training.session import sample_size, untrained
 from rlkit.views.report.charts import Chart, Scales, line_chart
 from rlkit.views.report.curves import Columns, by_episode, by_steps, episodes_by_steps, readable_range
-from rlkit.views.verdict import MEANINGS, is_share
+from rlkit.views.verdict import MEANINGS
 
-Levels = dict[str, dict[str, float]]  # for each metric: random, optimal or goal
+Levels = dict[str, dict[str, Estimate]]  # for each metric: random, optimal or goal
 WIDE = 30  # numbers of one sign that differ by this factor get a logarithmic axis
 MOST_BLOCKS = 1500  # points in all the curves of a chart of episodes
-RANDOM_EPISODES = 200  # at least, where they cost little
+RANDOM = Size(2000, 60_000)  # at least, where episodes cost little
 BANDS = "Bands are 95% intervals of the mean over the seeds."
 
 
@@ -32,21 +34,22 @@ class Indifferent(Learner[None]):
         out[:] = 0.0
 
 
-def random_grade(run: Run) -> Metrics:
+def random_grade(run: Run) -> dict[str, Estimate]:
     game, settings = run.setup.exam_plugins().game, run.setup.settings
     learner = Indifferent().bind(game=game, encoder=AsItIs().bind(game=game), gamma=settings.gamma)
     grader = Grader(untrained(learner, settings.seed), None, settings.seed)
-    episodes = max(settings.grade_episodes, RANDOM_EPISODES * run.setup.is_compiled)
-    return grader.glance(GLANCE_SHARE * episodes)
+    size = sample_size(run.setup)
+    grade = grader.measure(RANDOM if run.setup.is_compiled and size.episodes < RANDOM.episodes else size, full=True)
+    return {name: grade.samples.get(name, Estimate(float(value))) for name, value in grade.metrics.items()}
 
 
-def levels_of(run: Run, at_random: Metrics) -> Levels:
-    levels: Levels = {name: {"random": float(value)} for name, value in at_random.items()}
+def levels_of(run: Run, at_random: dict[str, Estimate]) -> Levels:
+    levels: Levels = {name: {"random": value} for name, value in at_random.items()}
     best: dict[str, Any] = {"optimal_moves": 1.0, "unbeatable": 1.0, "return": run.metrics.get("optimal_return")}
     for name in {*best, *run.result["goal"]}:
         label, level = ("goal", run.result["goal"].get(name)) if best.get(name) is None else ("optimal", best[name])
         if level is not None:
-            levels.setdefault(name, {})[label] = level
+            levels.setdefault(name, {})[label] = Estimate(level)
     return levels
 
 
@@ -57,13 +60,19 @@ def _has_seeds(logs: Mapping[str, Columns]) -> bool:
 def learning_chart(metric: str, logs: Mapping[str, Columns], levels: Levels) -> Chart:
     curves = {label: by_steps(columns, metric) for label, columns in logs.items() if metric in columns}
     own = levels.get(metric, {})
-    numbers = np.concatenate([*(curve.mean for curve in curves.values()), list(own.values())])
+    numbers = np.concatenate([*(curve.mean for curve in curves.values()), [level.mean for level in own.values()]])
     log_y = bool(numbers.max() <= -1 and numbers.min() < WIDE * numbers.max())
     longest = max((curve.x for curve in curves.values()), key=len)
     log_x = len(set(np.diff(longest[:-1]))) > 3 and longest[-1] > 1000
     scales = Scales("training steps", metric, is_share(metric), log_x, log_y)
     meaning = f"{MEANINGS[metric].capitalize()}. " if metric in MEANINGS else ""
     note = f"{meaning}Graded without exploration. {BANDS * _has_seeds(logs)}"
+    counts = np.concatenate([columns.get("graded_episodes", []) for columns in logs.values()])
+    if len(counts := counts[np.isfinite(counts)]):
+        sizes = " to ".join(f"{count:,.0f}" for count in np.unique([counts.min(), counts.max()]))
+        note += f" Each grade is sampled from {sizes} episodes" + (
+            "." if _has_seeds(logs) else ", and the band is its 95% interval."
+        )
     return line_chart(f"Learning curve: {metric}", note, curves, own, scales)
 
 

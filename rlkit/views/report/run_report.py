@@ -5,8 +5,9 @@ from typing import Any
 from rlkit.errors import BadInput
 from rlkit.runs.commands import reproducing
 from rlkit.runs.run import Run, score_name
+from rlkit.training.session import examined
 from rlkit.views.appraisal import TRUTH
-from rlkit.views.episode import STORED_STEPS, Frame, examined, frames, pace, usual_episodes
+from rlkit.views.episode import STORED_STEPS, Frame, frames, pace, usual_episodes
 from rlkit.views.report.learned import learned, weight_table
 from rlkit.views.report.pages import render
 from rlkit.views.report.progress import learning_chart, levels_of, progress_charts, random_grade
@@ -16,14 +17,14 @@ from rlkit.views.verdict import verdict
 
 
 def _replays(run: Run) -> dict[str, list[Frame]]:
-    agents, steps = {}, run.runs[0]["steps"]
+    agents, steps = {}, run.own["steps"]
     if steps and run.agent.learner.trains:
         point = early_point(run)
         agents[f"after {point:,} steps" if point else "before training"] = agent_after(run, point)
     agents[f"after {steps:,} steps" if steps else "without training"] = run.agent
     episodes, with_truth = usual_episodes(run.agent), run.metrics["exact"]
     return {
-        title: list(frames(examined(agent, run.setup), 0, episodes, STORED_STEPS, with_truth))
+        title: list(frames(examined(agent, run.setup, run.seed), 0, episodes, STORED_STEPS, with_truth))
         for title, agent in agents.items()
     }
 
@@ -34,7 +35,7 @@ def _played(run: Run) -> dict[str, Any]:
     has_truth = any(frame.appraisal.has_truth for each in replays.values() for frame in each)
     return {
         "reels": {title: reel(each, pace(each[0].picture, players)) for title, each in replays.items()},
-        "learned": learned(examined(run.agent, run.setup), replays),
+        "learned": learned(run.examined, replays),
         "truth": TRUTH * has_truth,
     }
 
@@ -52,6 +53,7 @@ def run_page(run: Run) -> str:
         charts=progress_charts(metrics, {label: run.curves}, {label: run.episodes}, levels),
         weights=weight_table(run.agent),
         unplayable=unplayable,
+        seed=run.seed,
         command=reproducing(run.setup),
         **played,
     )

@@ -6,7 +6,7 @@ import time
 from typing import NamedTuple
 
 from rlkit.contracts.picture import Box, Disc, Grid, Line, Scene
-from rlkit.grading.model import model_of
+from rlkit.grading.truth import model_of
 from rlkit.machine.primitives import take
 from rlkit.play.agent import Agent
 from rlkit.views.appraisal import is_unseen

@@ -3,6 +3,7 @@
 import collections
 import functools
 import statistics
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ from rlkit.views.report.curves import Columns
 from rlkit.views.report.heat import Heat, patches
 from rlkit.views.report.pages import render
 from rlkit.views.report.progress import Levels, levels_of, progress_charts, random_grade
-from rlkit.views.verdict import figure
+from rlkit.views.verdict import as_certain
 
 
 class Section(NamedTuple):
@@ -47,14 +48,14 @@ def _label(row: Row, keys: list[str]) -> str:
     return " ".join([f"job {row.number}", *(f"{name}={row.varied[key]}" for name, key in zip(names, keys))])
 
 
-def _heat(rows: list[Row], metric: str, numbers: list[float]) -> Heat:
+def _heat(rows: list[Row], metric: str, numbers: list[float], text: Callable[[float], str]) -> Heat:
     choices = _choices(rows)
     down, across, *others = sorted(choices, key=lambda key: -len(choices[key]))
     cells = collections.defaultdict(list)
     for row, number in zip(rows, numbers):
         cells[row.varied[down], row.varied[across]].append(number)
     means = [[statistics.fmean(cells.get((y, x), [np.nan])) for x in choices[across]] for y in choices[down]]
-    shaded = patches(np.array(means), functools.partial(figure, metric))
+    shaded = patches(np.array(means), text)
     note = "Darker is higher." + f" Means over {', '.join(others)}." * bool(others)
     return Heat(f"Heat map: {metric}", note, down, across, choices[across], list(zip(choices[down], shaded)))
 
@@ -62,11 +63,12 @@ def _heat(rows: list[Row], metric: str, numbers: list[float]) -> Heat:
 def _heats(rows: list[Row]) -> list[Heat]:
     if len(_choices(rows)) < 2:
         return []
-    heats = [_heat(rows, rows[0].score, [row.metrics[row.score].mean for row in rows])]
+    score, scores = rows[0].score, [row.metrics[row.score] for row in rows]
+    usual = sorted(scores, key=lambda each: (each.high or 0) - (each.low or 0))[len(scores) // 2]
+    heats = [_heat(rows, score, [each.mean for each in scores], functools.partial(as_certain, score, usual))]
     if any(row.goal_steps for row in rows):
-        heats.append(
-            _heat(rows, "steps to goal", [np.nan if row.goal_steps is None else row.goal_steps for row in rows])
-        )
+        steps = [np.nan if row.goal_steps is None else row.goal_steps for row in rows]
+        heats.append(_heat(rows, "steps to goal", steps, "{:,.0f}".format))
     return heats
 
 

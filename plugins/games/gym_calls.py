@@ -1,0 +1,193 @@
+"""Makes and calls Gymnasium environments, as people write them."""
+
+import copy
+import random
+import traceback
+import warnings
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+import numpy as np
+
+from rlkit import Array, BadInput, combine
+from rlkit_plugins.games.gym_spaces import (
+    Action,
+    actions_of,
+    has_wide_numbers,
+    leaves,
+    legal_actions,
+    lost_bits,
+    text_number,
+)
+
+REWARD, TERMINATED, TRUNCATED, LOST_BITS = range(4)
+
+
+def _seed_globals(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+
+
+def _globals() -> Any:
+    _, words, *place = np.random.get_state()
+    return random.getstate(), np.asarray(words).tobytes(), place
+
+
+@contextmanager
+def _globals_seeded() -> Iterator[None]:
+    """Many environments draw from `random` or `np.random`, which `reset(seed=…)` does not reach."""
+    earlier = random.getstate(), np.random.get_state()
+    _seed_globals(0)
+    try:
+        yield
+    finally:
+        random.setstate(earlier[0])
+        np.random.set_state(earlier[1])
+
+
+def make_environment(name: str, keywords: dict[str, Any]) -> Any:
+    try:
+        import gymnasium
+    except ImportError:
+        raise BadInput('game=gym needs Gymnasium. In rlkit\'s folder: pip install ".[gym]"') from None
+    try:
+        with warnings.catch_warnings(), _globals_seeded():
+            warnings.simplefilter("ignore", DeprecationWarning)  # an outdated version is an error as well
+            return gymnasium.make(name, **keywords)
+    except Exception as error:
+        cause = str(error).partition("\n")[0].partition(" was raised from")[0] or type(error).__name__
+        given = f" with game.kwargs={keywords}" if keywords else ""
+        is_unknown = isinstance(error, gymnasium.error.NameNotFound) and ":" not in name
+        advice = f"\nIf a module registers it, name that too: game.id=MODULE:{name}" * is_unknown
+        raise BadInput(f"Gymnasium cannot make game.id={name}{given}: {cause}{advice}") from error
+
+
+def table_is_whole_truth(environment: Any) -> bool:
+    """Only for environments whose `step` and `reset` are known to do nothing but draw from `P`, left unwrapped."""
+    from gymnasium import Wrapper, wrappers
+    from gymnasium.envs import toy_text
+
+    while isinstance(environment, Wrapper):
+        if type(environment) not in (wrappers.TimeLimit, wrappers.OrderEnforcing, wrappers.PassiveEnvChecker):
+            return False
+        environment = environment.env
+        if isinstance(environment, wrappers.TimeLimit):  # a second limit, which the spec does not tell
+            return False
+    methods = [getattr(getattr(environment, name), "__func__", None) for name in ("step", "reset")]
+    known = (toy_text.FrozenLakeEnv, toy_text.CliffWalkingEnv, toy_text.TaxiEnv)
+    is_known = any(methods == [cls.step, cls.reset] for cls in known)
+    return is_known and not getattr(environment, "fickle_passenger", False)
+
+
+def _reset(environment: Any, seed: int | None) -> tuple[Any, Any]:
+    result = environment.reset(seed=seed)
+    if not (isinstance(result, tuple | list) and len(result) == 2 and isinstance(result[1], dict)):
+        raise BadInput(f"{environment.spec.id}: `reset` must return two things, the observation and an info dict.")
+    return result[0], result[1]
+
+
+@contextmanager
+def _first_contact(environment: Any) -> Iterator[None]:
+    """The first calls show what does not keep to Gymnasium's interface, or lacks a package."""
+    try:
+        with _globals_seeded():
+            yield
+    except BadInput:
+        raise
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        cause = str(error).strip().partition("\n")[0]
+        advice = "\n`step` must return observation, reward, terminated, truncated and info." * ("to unpack" in cause)
+        raise BadInput(
+            f"{environment.spec.id} fails in {frame.filename}, line {frame.lineno}:\n"
+            f"{type(error).__name__}: {cause}{advice}"
+        ) from error
+
+
+def random_observations(environment: Any, actions: list[Any], steps: int) -> Iterator[list[Any]]:
+    """The leaves of each observation in random play."""
+    space, picks, ended = (
+        environment.observation_space,
+        np.random.default_rng(0).integers(len(actions), size=steps),
+        False,
+    )
+    with _first_contact(environment):
+        observation, info = _reset(environment, 0)
+        yield leaves(observation, space)
+        for pick in picks:
+            if ended:
+                observation, info = _reset(environment, None)
+            if (mask := info.get("action_mask")) is not None:
+                legal = np.flatnonzero(legal_actions(mask, environment.action_space, len(actions)))
+                pick = legal[pick % len(legal)] if len(legal) else pick
+            observation, _, terminated, truncated, info = environment.step(copy.deepcopy(actions[pick]))
+            ended = terminated or truncated
+            yield leaves(observation, space)
+
+
+def draws_globally(environment: Any) -> bool:
+    with closing(environment), _globals_seeded():
+        before, used = _globals(), False
+        for _ in random_observations(environment, actions_of(environment.action_space), 50):
+            used = used or _globals() != before
+        return used
+
+
+class Caller:
+    """Steps an environment for the compiled loop, and leaves its answers in arrays."""
+
+    def __init__(self, environment: Any, described: dict[str, Any], seeds_globals: bool) -> None:
+        self.environment, self.seeds_globals, self.luck = environment, seeds_globals, 0
+        self.actions, self.space = actions_of(environment.action_space), environment.observation_space
+        self.numbers: Array = np.zeros(len(described["numbers"]))
+        self.legal: Array = np.ones(len(self.actions), bool)
+        self.signals: Array = np.zeros(4)
+        self.texts = {int(place): known for place, known in described.get("texts", {}).items()}
+        self.masks, self.is_masked = described.get("masks", False), False
+        self.is_wide = has_wide_numbers(self.space)
+        self.is_flat = self.space.shape is not None and not self.is_wide
+
+    def _take(self, observation: Any, info: Any) -> None:
+        if self.is_flat and getattr(observation, "shape", ()) == self.numbers.shape:
+            self.numbers[:] = observation
+        else:
+            found = leaves(observation, self.space)
+            if len(found) != len(self.numbers):
+                name = self.environment.spec.id
+                raise BadInput(
+                    f"{name} gave an observation of {len(found)} numbers, and its space has {len(self.numbers)}."
+                )
+            for place, known in self.texts.items():
+                found[place] = text_number(found[place], known)
+            self.numbers[:], self.signals[LOST_BITS] = found, self.is_wide and lost_bits(found)
+        if self.masks and (self.is_masked or "action_mask" in info):
+            self.is_masked, mask = True, info.get("action_mask")
+            self.legal[:] = (
+                True if mask is None else legal_actions(mask, self.environment.action_space, len(self.legal))
+            )
+
+    def reset(self, seed: int) -> None:
+        self.luck, self.signals[:] = seed, 0
+        if self.seeds_globals:
+            _seed_globals(seed)
+        self._take(*_reset(self.environment, seed))
+
+    def step(self, move: int) -> None:
+        if self.seeds_globals:  # at each step, since grading draws from them in between
+            self.luck = combine(self.luck, 1)
+            _seed_globals(self.luck)
+        action = self.actions[move]
+        observation, reward, terminated, truncated, info = self.environment.step(
+            action if type(action) is Action else copy.deepcopy(action)
+        )
+        self.signals[REWARD] = reward if type(reward) is float else self._number(reward)
+        if terminated or truncated:
+            self.signals[TERMINATED], self.signals[TRUNCATED] = bool(terminated), bool(truncated)
+        self._take(observation, info)
+
+    def _number(self, reward: Any) -> float:
+        try:
+            return float(reward if isinstance(reward, int | np.generic) else np.asarray(reward).item())
+        except (TypeError, ValueError):
+            raise BadInput(f"{self.environment.spec.id} gave the reward {reward!r}. Return one number.") from None

@@ -1,0 +1,155 @@
+"""Tests a listed model against real play of the game, before any figure from it is called exact."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from rlkit.contracts.game import Game
+from rlkit.grading.model import OVER, Model
+from rlkit.machine.calls import Call
+from rlkit.machine.marks import Memory
+from rlkit.machine.primitives import Array, as_floats
+from rlkit.parts.random import Random
+
+TOLERANCE = 1e-9
+STEPS = {True: 200_000, False: 5_000}  # of episodes at most, by whether the game runs at machine speed
+CHANCE_STEPS = {True: 500_000, False: 20_000}  # telling one chance from another takes more
+PLAIN_STEPS = 100  # of a compiled game, played once more as plain Python
+SURPRISE = 14  # a true chance is rejected in about one model of e¹⁴, which is a million
+WRONG = -1
+KEEP_IT_IN_THE_STATE = "Draw all chance from `rng`, keep all that changes in the state, and change no state in place"
+
+
+class Walk(Memory):
+    def __init__(self, game: Game[Any], model: Model) -> None:
+        self.steps = self.starts = self.swept = 0  # what is left to do
+        self.position = OVER  # the latest one
+        self.moves: Array = np.zeros((2, game.move_count), np.uint32)
+        self.visits: Array = np.zeros(model.positions + 1, np.int64)
+        self.started: Array = np.zeros(model.positions + 1)
+        self.seen: Array = np.zeros(len(model.target))  # how often each outcome came
+
+    def enter(self, game: Any, model: Model, state: Any, position: int) -> int:
+        """The number of legal moves, if they are the position's."""
+        self.position, count = position, game.legal_moves(state, self.moves[0])
+        alike = count == len(model.choices_of(position))
+        if alike and model.twin_of[position]:
+            alike = count == game.legal_moves(model.state(position, game.example, False), self.moves[1])
+            for place in range(count):
+                alike = alike and self.moves[0, place] == self.moves[1, place]
+        return int(count) if alike else WRONG
+
+    def play(self, game: Any, model: Model, state: Any, place: int, rng: Random) -> tuple[Any, int]:
+        """One real step from the latest position. Returns the next state, and its position if the model has that."""
+        after, score, over = game.step(state, int(self.moves[0, place]) + 0, rng)
+        target = OVER if over else model.index.row(game.position(after), False)
+        if not over and (target == OVER or game.cut_off(after)):
+            return after, WRONG
+        passes, tally = (
+            not over and game.player(after) != game.player(state),
+            as_floats(game.tally(state, after, score)),
+        )
+        choice, total = int(model.first_choice[self.position]) + place, 0.0
+        for counting in range(2):  # outcomes that are alike share the count
+            for outcome in model.outcomes_of(choice):
+                fits = model.target[outcome] == target and model.turn_passes[outcome] == passes
+                fits = fits and _is_near(model.score[outcome], score) and model.chance[outcome] > 0
+                for column in range(model.tallies.shape[1]):
+                    fits = fits and _is_near(model.tallies[outcome, column], tally[column])
+                if fits and counting:
+                    self.seen[outcome] += model.chance[outcome] / total
+                elif fits:
+                    total += model.chance[outcome]
+        return after, target if total else WRONG
+
+
+def _is_near(one: float, other: float) -> bool:
+    return abs(one - other) <= TOLERANCE * max(1.0, abs(one))
+
+
+def _walk(game: Any, model: Model, walk: Walk, rng: Random) -> bool:
+    """First every move of every position, the last position first, and then whole episodes."""
+    while walk.swept or walk.steps > 0 or walk.starts > 0:
+        if walk.swept:
+            state, position = model.state(walk.swept, game.example, True), walk.swept
+        else:
+            walk.position, state = OVER, game.start(rng)
+            position = model.index.row(game.position(state), False)
+            walk.started[position] += 1
+            walk.starts -= 1
+            if position == OVER:
+                return False
+        for _ in range(1 if walk.swept else min(model.horizon, walk.steps)):
+            count = walk.enter(game, model, state, position)
+            if count <= 0:
+                return False
+            # Taking the moves in turn reaches far corners sooner than chance does.
+            first = walk.visits[position] % count if walk.starts & 1 else rng.below(count)
+            walk.visits[position] += 1
+            after = state
+            for place in range(0 if walk.swept else first, count if walk.swept else first + 1):
+                after, position = walk.play(game, model, state, place, rng)
+                if position == WRONG:
+                    return False
+            state = after
+            walk.steps -= int(not walk.swept)
+            if position == OVER:
+                break
+        walk.swept = max(walk.swept - 1, 0)
+    return True
+
+
+def _surprise(seen: Array, expected: Array, trials: Array | float) -> Any:
+    """A count this far from the expected one has a chance of at most e^−surprise, by Chernoff's bound."""
+    pairs = (seen, expected), (trials - seen, trials - expected)
+    tiny = TOLERANCE * (1 + trials)
+    return np.sum([count * np.log(np.maximum(count, tiny) / np.maximum(mean, tiny)) for count, mean in pairs], axis=0)
+
+
+def _doubt_in_chances(model: Model, walk: Walk) -> str | None:
+    counts: Array = np.diff(model.first_outcome.astype(np.int64))
+    choice = np.repeat(np.arange(model.choices), counts)
+    sums = np.bincount(choice, model.chance, model.choices)
+    if not (np.allclose(sums, 1, rtol=0, atol=1e-6) and model.chance.min() >= 0):
+        total = sums[abs(sums - 1).argmax()]
+        return f"Chances in `starts` or `outcomes` add up to {total:g}. Make that 1, with none of them negative"
+    limit, starts = SURPRISE + math.log(len(choice)), slice(counts[0])
+    listed = np.bincount(model.target[starts], model.chance[starts], model.positions + 1)
+    if _surprise(walk.started, listed * walk.started.sum(), walk.started.sum()).max() > limit:
+        return "`start` draws its states with other chances than `starts` gives. Make the two agree"
+    trials = np.bincount(choice, walk.seen, model.choices)[choice] * (counts[choice] > 1)
+    seen, expected = walk.seen * (trials > 0), model.chance * trials
+    place = np.arange(len(choice)) - model.first_outcome[choice]  # one slip may be spread thinly over many positions
+    pooled = _surprise(*(np.bincount(place, each) for each in (seen, expected, trials)))
+    if max(_surprise(seen, expected, trials).max(), pooled.max()) > limit:
+        return "`step` draws its results with other chances than `outcomes` gives. Make the two agree"
+    return None
+
+
+def _doubt_at(game: Game[Any], model: Model, position: int) -> str:
+    own = [name for name in ("position", "outcomes", "starts") if getattr(type(game), name) is not getattr(Game, name)]
+    if position == OVER:
+        fix = "List it in `starts`" if "starts" in own else KEEP_IT_IN_THE_STATE
+        return f"`start` gave a state that it had not given before. {fix}"
+    fixes = ["Make `position` tell apart all states with different futures"] * bool(model.twin_of.any())
+    fixes += ["List every result of `step` in `outcomes`"] * ("outcomes" in own)
+    state = " ".join(repr(model.state(position, game.example, False)).split())[:80]
+    fix = ". ".join(fixes) or KEEP_IT_IN_THE_STATE
+    return f"Real play from {state} went otherwise than when the game was listed. {fix}"
+
+
+def doubt_in(game: Game[Any], model: Model) -> str | None:
+    """What is wrong with the model and how to mend it, or None if the game plays as the model says."""
+    walk, has_chance = Walk(game, model), len(model.target) > model.choices
+    call = Call(_walk, game, model, walk, Random(0))
+    is_fast = game.is_fast and call.entry is not None
+    walk.steps = CHANCE_STEPS[is_fast] if has_chance else min(500 + model.choices, STEPS[is_fast])
+    walk.starts, walk.swept = walk.steps // 4 if has_chance else 20, model.positions
+    if not call():
+        return _doubt_at(game, model, walk.position)
+    if call.entry:
+        walk.steps, walk.starts = PLAIN_STEPS, 1
+        if not _walk(game, model, walk, Random(1)):
+            return "The compiled game plays otherwise than its source does as Python. Keep whole numbers within 64 bits"
+    return _doubt_in_chances(model, walk) if has_chance or (model.chance != 1).any() else None

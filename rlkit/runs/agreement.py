@@ -1,0 +1,87 @@
+"""Compares the first steps of a user's compiled plugins with what their source does as plain Python."""
+
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from rlkit.config.setup import Setup
+from rlkit.errors import BadInput
+from rlkit.machine.calls import compiling
+from rlkit.play.agent import Agent
+from rlkit.storage.tree import Tree
+from rlkit.training.session import Session
+
+STEPS = 300
+SECONDS = 0.15
+ROUNDING = 1e-4
+
+
+def _leaves(part: Any, path: str) -> Iterator[tuple[str, Any]]:
+    if isinstance(part, dict | list):
+        for name, inner in part.items() if isinstance(part, dict) else enumerate(part):
+            yield from _leaves(inner, path if name in ("memory", "array") else f"{path}.{name}")
+    elif isinstance(part, int | float):
+        yield path.lstrip("."), part
+
+
+def _numbers(session: Session) -> dict[str, Any]:
+    tree: Tree = session.snapshot()
+    state = session.course.resume()
+    return dict(_leaves(tree.parts, "")) | tree.arrays | {"values": session.agent._values, "state": state}
+
+
+def _differences(one: Any, other: Any) -> Iterator[bool]:
+    """For each part that differs: whether rounding can explain it."""
+    if isinstance(one, tuple):
+        for pair in zip(one, other):
+            yield from _differences(*pair)
+    elif one is not other and not np.array_equal(one, other):
+        is_real = np.asarray(one).dtype.kind == "f" and np.shape(one) == np.shape(other)
+        yield is_real and np.allclose(one, other, ROUNDING, 1e-9, equal_nan=True)
+
+
+def _first_difference(fresh: Callable[[], Session], compiled: bool) -> str | None:
+    with compiling(compiled):
+        tested = fresh()
+        step = tested.stepper()
+    with compiling(False), warnings.catch_warnings(action="ignore"):
+        plain, deadline = fresh(), time.monotonic() + SECONDS
+        plain_step = plain.stepper()
+        for number in range(1, STEPS + 1):
+            step()
+            try:
+                plain_step()
+            except Exception:  # as from a function that exists for Numba alone; there is nothing to compare
+                return None
+            ours, theirs = _numbers(tested), _numbers(plain)
+            found = {name: [*_differences(part, theirs.get(name))] for name, part in ours.items()}
+            if any(map(any, found.values())):
+                return None  # once they have rounded differently, the two may rightly go separate ways
+            if name := next((name for name in found if found[name]), None):
+                return f"{name}, after {number} step{'s' * (number > 1)}"
+            if time.monotonic() > deadline:
+                break
+    return None
+
+
+def require_agreement(setup: Setup, opponent: Callable[[], Agent] | None) -> None:
+    """rlkit's own plugins are held to this by its tests. A searching opponent would take too long as Python."""
+    if not (setup.is_compiled and setup.classes["learner"].trains and (foreign := setup.foreign_classes())):
+        return
+    facing = opponent().learner if opponent else setup.plugins().opponent
+    if facing and "copyable" in facing.needs:
+        return
+    endless = setup.altered(episodes=None)
+
+    def fresh() -> Session:
+        return Session(endless, setup.settings.seed, opponent and opponent())
+
+    if (difference := _first_difference(fresh, True)) and not _first_difference(fresh, False):
+        raise BadInput(
+            f"Compiled, {' or '.join(cls.__name__ for cls in foreign)} does not do what its source does as Python. "
+            f"The two first differ in {difference}.\n"
+            "Keep whole numbers within 64 bits and arrays contiguous; or remove @compiled, or give compile=false."
+        )

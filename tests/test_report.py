@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 
 import rlkit
-from rlkit.views import extra
 from rlkit.grading.intervals import Estimate
+from rlkit.views import extra
 from rlkit.views.report.curves import Curve, by_episode, by_steps, episodes_by_steps, readable_range
 from rlkit.views.report.progress import levels_of, random_grade
 from rlkit.views.report.run_report import run_page

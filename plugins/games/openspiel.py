@@ -6,20 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlkit import Array, BadInput, Game, Misfit, Number, Random, call_python, compiled, did_you_mean, setting
+from rlkit import Array, BadInput, Game, Number, Random, call_python, compiled, setting
+from rlkit_plugins.games.openspiel_games import failure, load, prints_all
 
-MOST_STEPS, LONGEST_HISTORY, KEPT_STATES, MOST_OUTCOMES = 1000, 4000, 2000, 1000
+MOST_STEPS, LONGEST_HISTORY, KEPT_STATES, MOST_OUTCOMES = 1000, 4000, 500, 200
 SHORT = 100  # moves; a longer game's states are too large to keep one for each row of a table
 PATH, LENGTH, KEY, PLAYER, OVER, COUNT, SEED, OUTCOMES = range(8)  # places in the mailbox
 START, LOOK, OBSERVE, PICK = -1, -2, -3, -4  # requests; any other is a move
 LIST = -1  # in place of a seed: list what chance can do
-
-# What these games print, with the mover and the legal actions, decides all that can follow. Any other game may also
-# depend on its past, through a rule against repeating or a count of moves, so its position is its whole history.
-PRINT_ALL = frozenset({
-    "amazons", "breakthrough", "catch", "clobber", "connect_four", "gomoku", "havannah", "hex", "mnk", "nim",
-    "othello", "pentago", "tic_tac_toe", "y",
-})  # fmt: skip
 
 
 class Node(NamedTuple):
@@ -38,44 +32,6 @@ class Mailbox(NamedTuple):
     moves: Array
     score: Array  # and the chance of an outcome
     observation: Array
-
-
-def _failure(name: str, error: Exception) -> BadInput:
-    cause = str(error).strip().partition("\n")[0][:200] or type(error).__name__
-    return BadInput(f"OpenSpiel cannot play {name}: {cause}\nLook at its parameters, or choose another game.")
-
-
-def _load(name: str, parameters: dict[str, Any]) -> Any:
-    try:
-        import pyspiel
-    except ImportError:
-        raise BadInput('game=openspiel needs OpenSpiel. In rlkit\'s folder: pip install ".[openspiel]"') from None
-    short, kinds = name.partition("(")[0], {kind.short_name: kind for kind in pyspiel.registered_games()}
-    if short not in kinds:
-        hint = did_you_mean(short, kinds)
-        raise BadInput(f"OpenSpiel has no game '{short}'. {hint if hint.endswith('?') else 'Try tic_tac_toe.'}")
-    for parameter in parameters.keys() - kinds[short].parameter_specification.keys():
-        hint = did_you_mean(parameter, kinds[short].parameter_specification)
-        raise BadInput(f"game.kwargs: {short} has no parameter '{parameter}'. {hint}")
-    try:
-        typed = {key: value for key, value in pyspiel.game_parameters_from_string(name).items() if key != "name"}
-        game = pyspiel.load_game(short, typed | parameters)
-    except Exception as error:
-        raise _failure(name, error) from None
-    kind, types = game.get_type(), pyspiel.GameType
-    reasons = {
-        "its players do not take turns": kind.dynamics != types.Dynamics.SEQUENTIAL,
-        "it has hidden information": kind.information != types.Information.PERFECT_INFORMATION,
-        f"it has {game.num_players()} players": game.num_players() > 2,
-        "it is not zero-sum": game.num_players() == 2 and kind.utility != types.Utility.ZERO_SUM,
-        "its chance cannot be seeded": kind.chance_mode == types.ChanceMode.SAMPLED_STOCHASTIC,
-    }
-    for reason in (reason for reason, holds in reasons.items() if holds):
-        raise Misfit(
-            f"game.id={name} is refused: {reason}.\n"
-            "rlkit plays turn-based games of perfect information, for one player or for two in zero-sum."
-        )
-    return game
 
 
 class Engine:
@@ -103,7 +59,7 @@ class Engine:
     def _settle_chance(self, state: Any) -> None:
         rng = Random(self.numbers[SEED])
         while state.is_chance_node():
-            luck = rng.random()
+            luck, action = rng.random(), -1
             for action, chance in state.chance_outcomes():  # noqa: B007
                 if (luck := luck - chance) < 0:
                     break
@@ -125,7 +81,7 @@ class Engine:
         try:
             self._answer(request)
         except Exception as error:
-            raise _failure(str(self.game), error) from error
+            raise failure(str(self.game), error) from error
 
     def _answer(self, request: int) -> None:
         numbers = self.numbers
@@ -172,7 +128,7 @@ class OpenSpiel(Game[Node]):
 
     @cached_property
     def original(self) -> Any:
-        return _load(self.id, self.kwargs)
+        return load(self.id, self.kwargs)
 
     @cached_property
     def players(self) -> int:  # type: ignore[override]
@@ -191,8 +147,12 @@ class OpenSpiel(Game[Node]):
         return bool(self.original.get_type().chance_mode.name != "DETERMINISTIC")
 
     @cached_property
+    def lists_chance(self) -> bool:
+        return self.has_chance and self.original.max_chance_outcomes() <= MOST_OUTCOMES
+
+    @cached_property
     def prints_all(self) -> bool:
-        return self.original.get_type().short_name in PRINT_ALL
+        return prints_all(self.original)
 
     @cached_property
     def finite(self) -> bool:  # type: ignore[override]
@@ -243,7 +203,7 @@ class OpenSpiel(Game[Node]):
     def outcomes(self, node: Node, move: int, rng: Random) -> list[tuple[float, Node, float, bool]]:
         """With START for a move, and a node before it, these are the starts."""
         numbers, score, count = self.mailbox.numbers, self.mailbox.score, 0
-        if self.has_chance:
+        if self.lists_chance:
             self._post(node)
             numbers[SEED] = LIST
             call_python(self.ask, move)

@@ -23,7 +23,6 @@ from rlkit import (
 
 ALPHA, BETA, FIRST_ALPHA, BEST, WORTH, WEIGHT = range(6)  # of a level
 KEY, MOVE, MOVES, OUTCOME, OUTCOMES = range(5)
-DRAWS = 16  # stand in for the outcomes of a move, where the game does not list them
 PROBES = 4  # places in the table that a position may have
 USUAL_LEAVES = {(1, True): 1_100, (2, True): 120_000, (1, False): 30, (2, False): 500}  # by players and speed
 MOST_LEAVES = 1e8
@@ -49,13 +48,18 @@ class Search(Memory):
         return key & (len(self._keys) - 1)
 
 
+def _draws(game: Any) -> int:
+    """How many draws stand in for the outcomes of a move, where the game does not list them."""
+    return 2 if game.calls_python else 16
+
+
 def _fan(game: Any) -> float:
     """How many outcomes a move has on average, in a short stretch of random play."""
     rng, state, counts = Random(0), game.example, list[int]()
     while len(counts) < 20 and (moves := game.moves(state)):
         move, luck = moves[len(counts) % len(moves)], rng.state
         listed = len(game.outcomes(state, move, rng))
-        counts.append(listed if rng.state == luck else DRAWS)
+        counts.append(listed if rng.state == luck else _draws(game))
         after, _, over = game.step(state, move, rng)
         state = game.example if over else after
     return float(np.mean(counts or [1]))
@@ -148,9 +152,9 @@ class Minimax(Learner[Search]):
         outcomes = self.game.outcomes(state, move, rng)
         if rng.state == luck:
             return outcomes
-        for _ in range(DRAWS - 1):
+        for _ in range(_draws(self.game) - 1):
             outcomes = outcomes + self.game.outcomes(state, move, rng)
-        return [(chance / DRAWS, after, score, over) for chance, after, score, over in outcomes]
+        return [(chance / _draws(self.game), after, score, over) for chance, after, score, over in outcomes]
 
     def _follow(
         self, search: Search, level: int, state: Any, chance: float, after: Any, score: float, over: bool

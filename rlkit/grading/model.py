@@ -1,5 +1,6 @@
 """A small game listed in full, as arrays: positions, each with its choices, each with its outcomes."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,8 @@ OVER = 0  # the position that stands for every finished game
 LIMITS = {True: 1_000_000, False: 20_000}  # positions, by whether the game runs at machine speed
 OUTCOMES_PER_POSITION = 8  # on average, at the limit
 SHELF_WORDS = {True: 20_000_000, False: 6_000_000}
-LISTED, TOO_LARGE, UNLISTED_CHANCE, CUT_OFF = range(4)
+STRETCH = 2**20  # words, or outcomes, that are listed between two looks at the memory
+LISTED, PAUSED, TOO_LARGE, UNLISTED_CHANCE, CUT_OFF = range(5)
 OBSTACLES = {
     TOO_LARGE: "This game is too large to list in full",
     UNLISTED_CHANCE: "This game has chance that its `starts` and `outcomes` do not list",
@@ -37,6 +39,7 @@ class Listing(Memory):
         room = OUTCOMES_PER_POSITION * limit
         self.index, self.states = Index(limit + 2), game.shelf(limit + 2)
         self.choices = self.outcomes = 0
+        self.position = 1  # the next one to list
         self.first_choice: Array = np.zeros(limit + 3, np.uint32)
         self.first_outcome: Array = np.zeros(room + 2, np.uint32)
         self.target: Array = np.zeros(room, np.uint32)
@@ -75,6 +78,9 @@ class Listing(Memory):
         self.outcomes += 1
         return True
 
+    def size(self) -> int:
+        return self.outcomes + self.index.size * int(self.states.shape[1])
+
     def end_choice(self) -> None:
         self.choices += 1
         self.first_outcome[self.choices] = self.outcomes
@@ -82,14 +88,18 @@ class Listing(Memory):
 
 @kernel
 def _list_positions(game: Any, listing: Listing, rng: Random) -> int:
-    """Breadth first. Returns LISTED, or the obstacle."""
+    """Breadth first. Returns LISTED, PAUSED after a stretch, or the obstacle."""
     untouched = rng.state
-    for chance, state in game.starts(rng):
-        if not listing.add(game, chance, state, 0.0, False, 0):
-            return TOO_LARGE
-    listing.end_choice()
-    position = 1
+    if listing.choices == 0:
+        for chance, state in game.starts(rng):
+            if not listing.add(game, chance, state, 0.0, False, 0):
+                return TOO_LARGE
+        listing.end_choice()
+    position, pause = listing.position, listing.size() + STRETCH
     while position < listing.index.size and rng.state == untouched:
+        if listing.size() > pause:
+            listing.position = position
+            return PAUSED
         listing.first_choice[position] = listing.choices
         state = take(listing.states, position, game.example)
         for place in range(game.legal_moves(state, listing.moves)):
@@ -151,7 +161,7 @@ class Model(Record):
         return best
 
 
-def listed(game: Game[Any]) -> Model | str:
+def listed(game: Game[Any], require_room: Callable[[float], None]) -> Model | str:
     """The model that the game claims for itself, or a sentence on why there is none."""
     if game.continuing or game.steered:
         return "This game never ends" if game.continuing else "This game is steered by degrees"
@@ -161,4 +171,6 @@ def listed(game: Game[Any]) -> Model | str:
         return OBSTACLES[TOO_LARGE]
     limit = min(LIMITS[game.is_fast], SHELF_WORDS[game.is_fast] // max(1, game.shelf(0).shape[1]))
     listing = Listing(game, limit)
-    return OBSTACLES.get(_list_positions(game, listing, Random(0))) or Model(listing, game.max_steps)
+    while (found := _list_positions(game, listing, Random(0))) == PAUSED:
+        require_room(32 * STRETCH)
+    return OBSTACLES.get(found) or Model(listing, game.max_steps)

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from rlkit.contracts.game import Game
@@ -10,6 +11,7 @@ from rlkit.grading.model import Model, listed
 from rlkit.grading.proof import doubt_in
 from rlkit.grading.solo import Optimum
 
+WORKING_BYTES = {False: 50, True: 100}  # for each outcome, to test and solve a model; by whether it has chance
 log = logging.getLogger("rlkit")
 _working = threading.Lock()
 
@@ -21,9 +23,10 @@ class Truth(NamedTuple):
     is_flawed: bool = False  # the game did not play as it had listed itself
 
 
-def _truth(game: Game[Any]) -> Truth:
-    if isinstance(model := listed(game), str):
+def _truth(game: Game[Any], require_room: Callable[[float], None]) -> Truth:
+    if isinstance(model := listed(game, require_room), str):
         return Truth(obstacle=model)
+    require_room(len(model.target) * WORKING_BYTES[len(model.target) > model.choices])
     if doubt := doubt_in(game, model):
         log.warning(f"{type(game).__name__} cannot be graded exactly. {doubt}.")
         return Truth(obstacle=doubt, is_flawed=True)
@@ -34,11 +37,11 @@ def _truth(game: Game[Any]) -> Truth:
     return Truth(model, obstacle="In this game a position can recur, or play can pass `max_steps`")
 
 
-def truth_of(game: Game[Any]) -> Truth:
-    """It is worked out once."""
+def truth_of(game: Game[Any], require_room: Callable[[float], None] = lambda _: None) -> Truth:
+    """It is worked out once. `require_room` is told how many more bytes that is about to take."""
     with _working:
         if "__truth__" not in vars(game):
-            vars(game)["__truth__"] = _truth(game)
+            vars(game)["__truth__"] = _truth(game, require_room)
     truth: Truth = vars(game)["__truth__"]
     return truth
 

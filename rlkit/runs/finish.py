@@ -1,5 +1,6 @@
 """Starts a run, or takes a saved one to its end."""
 
+import functools
 import itertools
 import shutil
 from collections.abc import Callable
@@ -12,7 +13,7 @@ import numpy as np
 from rlkit.config.setup import Setup
 from rlkit.config.text_files import user_path
 from rlkit.errors import BadInput, Interrupted, Misfit, RlkitError
-from rlkit.grading.truth import goal_of
+from rlkit.grading.truth import goal_of, truth_of
 from rlkit.machine.calls import compiling
 from rlkit.play.agent import Agent
 from rlkit.play.playout import require_pure
@@ -23,7 +24,7 @@ from rlkit.runs.commands import command
 from rlkit.runs.run import Run, stored_agent, stored_setup
 from rlkit.storage.files import FORMAT, replacing
 from rlkit.storage.folder import RunFolder, Tables, is_part_of, locked, require_unused
-from rlkit.training.headroom import MemoryFull
+from rlkit.training.headroom import MemoryFull, require_room_to_solve
 
 CHANGEABLE = ("steps", "episodes", "memory_limit", "save_every", "workers")  # on resuming
 
@@ -67,6 +68,7 @@ def _require_sound(setup: Setup) -> None:
         if game.copyable and "__pure__" not in vars(game):
             require_pure(game)
             vars(game)["__pure__"] = True
+        truth_of(game, functools.partial(require_room_to_solve, setup.settings.memory_limit))
 
 
 def _train(setup: Setup, folder: RunFolder | None, watcher: Watcher) -> Run:

@@ -7,17 +7,29 @@ from pathlib import Path
 from rlkit.errors import RlkitError
 
 MARGIN = 0.05  # the share of a limit that is left for saving, and for what grows between two looks
+TRIFLE = 8e6  # bytes that are taken without asking
 ALWAYS = 1e9  # bytes that a run may take however busy the machine is, since the system can swap
+
+
+def _reached(limit_in_gb: float | None) -> str:
+    is_own = limit_in_gb is not None and headroom(limit_in_gb) < headroom(None)
+    return f"memory_limit={limit_in_gb:g} (GB)" if is_own else "all the memory that it can get here"
+
+
+def require_room_to_solve(limit_in_gb: float | None, needed: float) -> None:
+    if needed > TRIFLE and headroom(limit_in_gb) < needed:
+        raise RlkitError(
+            f"To list and solve this game, the process would pass {_reached(limit_in_gb)}.\n"
+            "Nothing has been trained yet. Give it more memory; 1.5 GB are enough for this step in any game."
+        )
 
 
 class MemoryFull(RlkitError):
     """The run is saved before this is shown."""
 
     def __init__(self, limit_in_gb: float | None, states: int) -> None:
-        is_own = limit_in_gb is not None and headroom(limit_in_gb) < headroom(None)
-        reached = f"memory_limit={limit_in_gb:g} (GB)" if is_own else "all the memory that it can get here"
         super().__init__(
-            f"The process has reached {reached}, at {states:,} states.\n"
+            f"The process has reached {_reached(limit_in_gb)}, at {states:,} states.\n"
             "Use a coarser encoder, or a net in place of the table (learner=qnet), or give it more memory."
         )
 

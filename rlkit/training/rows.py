@@ -7,11 +7,10 @@ from typing import Any
 
 from rlkit.machine.marks import Memory
 from rlkit.parts.table import Index, Table
-from rlkit.training.headroom import MemoryFull, headroom
+from rlkit.training.headroom import TRIFLE, MemoryFull, headroom
 
 SPARE = 128  # more rows than one step can take
 SLOT_BYTES = 16  # up to four hash slots for each row
-TRIFLE = 8e6  # bytes that are taken without asking
 MOST_ROWS = 2**31 - 1
 
 

@@ -39,3 +39,13 @@ def process(tmp_path):
         return Outcome(done.returncode, done.stdout, done.stderr)
 
     return run
+
+
+@pytest.fixture
+def python(tmp_path):
+    """Runs a script in a process of its own, and returns what it prints."""
+
+    def run(script, **options):
+        return subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True, timeout=300, **options)
+
+    return run

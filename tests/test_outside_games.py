@@ -121,6 +121,8 @@ def test_opening_a_run_imports_no_module_that_it_names(process, tmp_path):
         ("openspiel game.id=kuhn_poker", "hidden information"),
         ("openspiel game.id=matrix_rps", "do not take turns"), ("openspiel game.id=pig(players=3)", "3 players"),
         ("openspiel game.id=tictactoe", "tic_tac_toe"), ("gym game.id=CartPole-v1 learner=minimax", "can be copied"),
+        ("openspiel game.id=morpion_solitaire", "cannot play"), ("openspiel game.id=connect_four(rows=-1)", "negative"),
+        ("openspiel game.id=connect_four(rows=100000)", "20,000 characters"),
     ],
 )  # fmt: skip
 def test_refusals_give_the_reason(words, reason):

@@ -3,6 +3,7 @@
 import functools
 import inspect
 import json
+import re
 import subprocess
 import sys
 from typing import Any
@@ -27,6 +28,8 @@ def _flaw(game: "Any") -> str:
     if min(game.max_game_length(), game.num_distinct_actions()) < 1:
         return "it has no moves"
     state, moves = game.new_initial_state(), 0
+    if len(str(state)) > 20_000:
+        return "its state prints as more than 20,000 characters, which is the limit"
     for number in range(100):
         if not (actions := state.legal_actions()):
             return "" if moves else "it has no moves"
@@ -46,8 +49,8 @@ def _flaw_from_afar(short: str, parameters: str) -> str:
         tried = subprocess.run(command, capture_output=True, text=True, timeout=30)
     except subprocess.TimeoutExpired:
         return "it does not answer within 30 seconds"
-    if tried.returncode == 1:  # an exception, which will show here too
-        return ""
+    if tried.returncode == 1:  # an exception
+        return "".join(re.findall(r"^[\w.]+Error: (.*)", tried.stderr, re.MULTILINE)[-1:]) or "it fails"
     return "it crashes" if tried.returncode else "".join(tried.stdout.splitlines()[-1:])
 
 

@@ -45,8 +45,8 @@ def test_an_experiment_in_python_is_one_of_its_jobs_or_refused():
 
 
 def test_load_takes_a_seed_and_relabels_nothing(cli):
-    train("steps=300 seed=5 seeds=3 out=run")
-    alone, loaded = train("steps=300 seed=7"), rlkit.load("run", seed=7)
+    train("steps=1200 seed=5 seeds=3 out=run")
+    alone, loaded = train("steps=1200 seed=7"), rlkit.load("run", seed=7)
     assert (loaded.metrics, loaded.values("1,2,3")) == (alone.metrics, alone.values("1,2,3"))
     assert loaded.metrics != rlkit.load("run").metrics == rlkit.load("run", gamma=0.9).metrics
     assert cli("inspect", "run", "1,2,3", "seed=7").out != cli("inspect", "run", "1,2,3").out

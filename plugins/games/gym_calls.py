@@ -15,9 +15,9 @@ from rlkit_plugins.games.gym_spaces import (
     Action,
     actions_of,
     has_wide_numbers,
-    leaves,
     legal_actions,
     lost_bits,
+    reader_of,
     text_number,
 )
 
@@ -106,15 +106,12 @@ def _first_contact(environment: Any) -> Iterator[None]:
 
 
 def random_observations(environment: Any, actions: list[Any], steps: int) -> Iterator[list[Any]]:
-    """The leaves of each observation in random play."""
-    space, picks, ended = (
-        environment.observation_space,
-        np.random.default_rng(0).integers(len(actions), size=steps),
-        False,
-    )
+    """The numbers and texts of each observation in random play."""
+    read, ended = reader_of(environment.observation_space), False
+    picks = np.random.default_rng(0).integers(len(actions), size=steps)
     with _first_contact(environment):
         observation, info = _reset(environment, 0)
-        yield leaves(observation, space)
+        yield read(observation)
         for pick in picks:
             if ended:
                 observation, info = _reset(environment, None)
@@ -123,7 +120,7 @@ def random_observations(environment: Any, actions: list[Any], steps: int) -> Ite
                 pick = legal[pick % len(legal)] if len(legal) else pick
             observation, _, terminated, truncated, info = environment.step(copy.deepcopy(actions[pick]))
             ended = terminated or truncated
-            yield leaves(observation, space)
+            yield read(observation)
 
 
 def draws_globally(environment: Any) -> bool:
@@ -139,20 +136,21 @@ class Caller:
 
     def __init__(self, environment: Any, described: dict[str, Any], seeds_globals: bool) -> None:
         self.environment, self.seeds_globals, self.luck = environment, seeds_globals, 0
-        self.actions, self.space = actions_of(environment.action_space), environment.observation_space
+        self.actions, space = actions_of(environment.action_space), environment.observation_space
+        self.read, self.is_wide = reader_of(space), has_wide_numbers(space)
         self.numbers: Array = np.zeros(len(described["numbers"]))
         self.legal: Array = np.ones(len(self.actions), bool)
         self.signals: Array = np.zeros(4)
         self.texts = {int(place): known for place, known in described.get("texts", {}).items()}
         self.masks, self.is_masked = described.get("masks", False), False
-        self.is_wide = has_wide_numbers(self.space)
-        self.is_flat = self.space.shape is not None and not self.is_wide
+        self.flat_shape = self.numbers.shape if space.shape is not None and not self.is_wide else None
+        self.slots: Any = self.signals.data  # a number is written there in half the time
 
     def _take(self, observation: Any, info: Any) -> None:
-        if self.is_flat and getattr(observation, "shape", ()) == self.numbers.shape:
-            self.numbers[:] = observation
+        if getattr(observation, "shape", ()) == self.flat_shape:
+            self.numbers[...] = observation
         else:
-            found = leaves(observation, self.space)
+            found = self.read(observation)
             if len(found) != len(self.numbers):
                 name = self.environment.spec.id
                 raise BadInput(
@@ -160,7 +158,7 @@ class Caller:
                 )
             for place, known in self.texts.items():
                 found[place] = text_number(found[place], known)
-            self.numbers[:], self.signals[LOST_BITS] = found, self.is_wide and lost_bits(found)
+            self.numbers[...], self.slots[LOST_BITS] = found, self.is_wide and lost_bits(found)
         if self.masks and (self.is_masked or "action_mask" in info):
             self.is_masked, mask = True, info.get("action_mask")
             self.legal[:] = (
@@ -181,9 +179,9 @@ class Caller:
         observation, reward, terminated, truncated, info = self.environment.step(
             action if type(action) is Action else copy.deepcopy(action)
         )
-        self.signals[REWARD] = reward if type(reward) is float else self._number(reward)
+        self.slots[REWARD] = reward if type(reward) is float else self._number(reward)
         if terminated or truncated:
-            self.signals[TERMINATED], self.signals[TRUNCATED] = bool(terminated), bool(truncated)
+            self.slots[TERMINATED], self.slots[TRUNCATED] = bool(terminated), bool(truncated)
         self._take(observation, info)
 
     def _number(self, reward: Any) -> float:

@@ -3,7 +3,7 @@
 import itertools
 import math
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -19,10 +19,9 @@ HUGE = 1e15  # many environments write the largest number for "no bound"
 class Action(int):
     """An int that also answers as the NumPy integer that Gymnasium samples, as in `action.item()`."""
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return getattr(np.int64(self), name)
+
+for _name in {name for name in dir(np.int64) if not name.startswith("_")} - {*dir(int)}:
+    setattr(Action, _name, property(lambda self, name=_name: getattr(np.int64(self), name)))  # type: ignore[misc]
 
 
 def _parts(space: Any) -> dict[Any, Any]:
@@ -95,11 +94,11 @@ def _holds_text(space: Any) -> bool:
         return False
 
 
-def leaves(value: Any, space: Any) -> list[Any]:
-    """The numbers and texts of an observation or an action, in the order of `_numbers`."""
-    if parts := _parts(space):
-        return [leaf for key, part in parts.items() for leaf in leaves(value[key], part)]
-    return [value] if isinstance(value, str) else np.ravel(value).tolist()
+def reader_of(space: Any) -> Callable[[Any], list[Any]]:
+    """A function that lists the numbers and texts of an observation or an action, in the order of `_numbers`."""
+    if readers := [(key, reader_of(part)) for key, part in _parts(space).items()]:
+        return lambda value: [leaf for key, read in readers for leaf in read(value[key])]
+    return lambda value: [value] if isinstance(value, (int, str)) else np.ravel(value).tolist()
 
 
 def text_number(text: str, known: list[str]) -> int:
@@ -159,7 +158,7 @@ def describe(environment: Any, probe: Any) -> dict[str, Any]:
             low, high = _usual_range(list(values), low, high)
             found[place] = round(low), round(high), "open"
     numbers = [list(Number(f"observation {place}", low, high, kind)) for place, (low, high, kind) in enumerate(found)]  # type: ignore[arg-type]
-    names = [",".join(map(str, leaves(action, environment.action_space))) for action in actions]
+    names = [",".join(map(str, numbers)) for numbers in map(reader_of(environment.action_space), actions)]
     limit = environment.spec.max_episode_steps
     return {"numbers": numbers, "moves": names, "time_limit": limit, "texts": texts, "masks": True}
 

@@ -16,7 +16,14 @@ PRINT_ALL = frozenset({
     "breakthrough", "catch", "clobber", "connect_four", "dots_and_boxes", "gomoku", "havannah", "hex", "mnk", "nim",
     "othello", "pentago", "tic_tac_toe", "y",
 })  # fmt: skip
-TRIAL = "import json, sys, pyspiel; print(_flaw(pyspiel.load_game(sys.argv[1], json.loads(sys.argv[2]))))"
+TRIAL = """
+import json, sys, pyspiel
+if sys.platform == "linux":  # a broken game may ask for all the memory there is
+    import resource
+    most = resource.getrlimit(resource.RLIMIT_AS)[1]
+    resource.setrlimit(resource.RLIMIT_AS, (2**32 if most < 0 else min(most, 2**32), most))
+print(_flaw(pyspiel.load_game(sys.argv[1], json.loads(sys.argv[2]))))
+"""
 
 
 def prints_all(game: Any) -> bool:

@@ -21,6 +21,7 @@ from rlkit.training.session import Session
 Report = dict[str, Any]
 Watcher = Callable[[float, Session | None], None]  # the share that is done, and a seed in training
 LOOK_SECONDS = 0.03  # between two looks at the progress and the memory
+FASTEST_GROWTH = 4e9  # bytes a second; looking at the memory takes time, so it is done no sooner than need be
 PATIENCE = 2.0  # seconds after which a second Ctrl-C stops without saving
 
 
@@ -95,9 +96,10 @@ class Batch:
     def _watch_memory(self) -> None:
         """Tables ask before they grow. All else that takes memory, such as an outside game, is watched from here."""
         if time.monotonic() > self.next_look and self.active:
-            self.next_look, limit = time.monotonic() + LOOK_SECONDS, self.setup.settings.memory_limit
-            if headroom(limit) < 0:
+            limit = self.setup.settings.memory_limit
+            if (left := headroom(limit)) < 0:
                 raise MemoryFull(limit, self._states())
+            self.next_look = time.monotonic() + max(LOOK_SECONDS, left / FASTEST_GROWTH)
 
     def _states(self) -> int:
         return sum(session.agent.index.size - 1 for session in list(self.active.values()))

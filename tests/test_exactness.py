@@ -2,6 +2,7 @@
 
 import itertools
 import random
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -69,7 +70,7 @@ PRIVATE = np.random.default_rng(0)
 
 @pytest.mark.parametrize(
     ("draw", "cause"),
-    [(random.random, "`random` module"), (np.random.rand, "np.random"), (PRIVATE.random, "same twice")],
+    [(random.random, "`random` module"), (np.random.rand, "np.random"), (PRIVATE.random, "`PRIVATE`")],
 )
 def test_chance_from_elsewhere_is_refused(draw, cause):
     class Stray(Bet):
@@ -220,3 +221,86 @@ def test_openspiel_states_that_count_as_one_position_have_one_future(name):
         if looks(state) not in futures:
             waiting += children
         assert futures.setdefault(looks(state), future) == future
+
+
+class Lock(Bet):
+    """Twenty right moves in a row lead to the prize, so random play never gets there."""
+
+    observation = (rlkit.Number("x", 0, 20, "real"),)
+
+    def start(self, rng):
+        return Place(0.0)
+
+    def prize(self, x, rng):
+        return 10.0
+
+    def step(self, state, move, rng):
+        if move != state.x % 2:
+            return state, 0.0, True
+        return Place(state.x + 1), self.prize(int(state.x), rng) if state.x == 19 else 1.0, state.x == 19
+
+
+def test_far_corners_are_checked_too():
+    class Stray(Lock):
+        def prize(self, x, rng):
+            return 10.0 * (PRIVATE.random() > 1e-6)
+
+    class Boastful(Lock):
+        def prize(self, x, rng):
+            return 10.0 * (rng.random() < 0.1)
+
+        def outcomes(self, state, move, rng):
+            if (state.x, move) == (19, 1):
+                return [(0.9, state, 10.0, True), (0.1, state, 0.0, True)]
+            return [(1.0, *self.step(state, move, rng))]
+
+    @rlkit.compiled
+    class Halving(Lock):
+        def prize(self, x, rng):
+            return 10.0 * 2 ** (18 - x)  # 5, but 0 in Numba
+
+    for game, cause in [(Stray, "PRIVATE"), (Halving, "otherwise than its source")]:
+        with pytest.raises(rlkit.BadInput, match=cause):
+            rlkit.train(game=game, learner="random")
+    assert "other chances" in rlkit.train(game=Boastful, learner="random").runs[0]["sampled_because"]
+    assert rlkit.train(game=Halving, learner="value_iteration", compile=False).metrics["return"] == 24
+
+
+def test_positions_follow_the_states_content_and_class():
+    @dataclass(frozen=True)
+    class Marks:
+        cells: frozenset
+
+    assert Bet().position(Marks(frozenset([0, 8]))) == Bet().position(Marks(frozenset([8, 0])))
+    assert Bet().position(Place(1)) != Bet().position(NamedTuple("Other", [("x", int)])(1))
+
+
+class Points(rlkit.Game):
+    """Each move scores a point, and the second kind is counted."""
+
+    players, move_count, max_steps, observation = 2, 2, 4, (rlkit.Number("moves", 0, 9),)
+
+    def start(self, rng):
+        return (0,)
+
+    def player(self, state):
+        return state[0] % 2
+
+    def step(self, state, move, rng):
+        return (state[0] + 1,), 1.0, state[0] == 3
+
+    def tally(self, before, after, score):
+        return score, 2.0
+
+    def metrics(self, tallies):
+        return {"score_vs_par": tallies[0] / tallies[1]}
+
+
+def test_a_games_own_metrics_are_worked_out_for_two_players():
+    run = rlkit.train(game=Points, steps=10)
+    assert (run.metrics["score_vs_par"], run.metrics["exact"], run.curves["score_vs_par"][-1]) == (0.5, True, 0.5)
+
+
+def test_the_step_cap_holds_for_the_opponent_too():
+    metrics = rlkit.train(game=type("Cut", (Points,), {"max_steps": 2}), steps=10, grade_episodes=10).metrics
+    assert (metrics["return"], metrics["losses_vs_random"], metrics["exact"]) == (0, 0, False)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from helpers import train
-from test_exactness import Bet, Place, listing
+from test_exactness import Bet, Lock, Place, listing
 
 import rlkit
 from rlkit.runs.finish import resume
@@ -96,6 +96,8 @@ class Longer(Bet):
         ("game", Bet, type("Bet", (Bet,), {"luck": lambda self, rng: rng.random() / 2})),
         ("game", Longer, type("Longer", (Longer,), {"max_steps": 5})),
         ("game", listing((0.25, 10.0), (0.75, 0.0)), type("Listed", (Longer,), {})),
+        ("game", Lock, type("Lock", (Lock,), {"prize": lambda self, x, rng: rng.random()})),
+        ("game", Lock, type("Lock", (Lock,), {"observe": lambda self, state: (min(state.x, 15),)})),
         ("reward", Dearer, type("Dearer", (rlkit.Reward,), {})),
     ],
 )

@@ -89,3 +89,16 @@ def test_a_track_is_read_as_written(cli):
     assert [100, 70] in rlkit.make("game", "game=racing", "game.track=track.yaml").track
     Path("track.yaml").write_text(f"{points}width: 100\n")
     assert "'width'" in cli("game=racing", "game.track=track.yaml").err
+
+
+def test_a_subclass_may_set_a_default_and_an_object_loses_no_attribute():
+    class Misere(type(rlkit.make("game", "game=nim"))):
+        misere = True
+
+    class Homemade(rlkit.Reward):
+        def __init__(self, cost=1):
+            self.cost = cost
+
+    assert rlkit.make("game", game=Misere).misere and rlkit.make("reward", reward=Homemade()).cost == 1
+    with pytest.raises(rlkit.BadInput, match="'cost' is no setting of Homemade"):
+        rlkit.make("reward", reward=Homemade(2))

@@ -54,8 +54,8 @@ def digest_from_the_shelf(shelf, state):
 @given(WORDS, st.floats(allow_nan=False), st.booleans(), st.lists(st.integers(-128, 127), min_size=4, max_size=4))
 def test_a_state_survives_the_shelf_and_hashes_alike_in_both_modes(count, share, flag, cells):
     state, shelf = Mixed(count, share, flag, np.array(cells, np.int8).reshape(2, 2)), np.zeros((1, 7), np.int64)
-    assert digest_from_the_shelf(shelf, state) == digest(state)
-    assert digest(rlkit.take(shelf, 0, state)) == digest(state)
+    assert digest_from_the_shelf(shelf, state) == digest(tuple(state))
+    assert digest(rlkit.take(shelf, 0, state)) == digest(tuple(state))
 
 
 def test_nesting_counts_in_a_digest():

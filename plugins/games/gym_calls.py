@@ -1,11 +1,13 @@
 """Makes and calls Gymnasium environments, as people write them."""
 
 import copy
+import inspect
 import random
+import re
 import traceback
 import warnings
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -22,6 +24,7 @@ from rlkit_plugins.games.gym_spaces import (
 )
 
 REWARD, TERMINATED, TRUNCATED, LOST_BITS = range(4)
+GLOBAL_DRAW = re.compile(r"(?<![\w.])(np\.|numpy\.)?random\.(?!default_rng|Generator|RandomState|Random)\w+\(")
 
 
 def _seed_globals(seed: int) -> None:
@@ -124,6 +127,11 @@ def random_observations(environment: Any, actions: list[Any], steps: int) -> Ite
 
 
 def draws_globally(environment: Any) -> bool:
+    """In its first steps; or by the look of its source, since it may do so only later."""
+    with suppress(OSError, TypeError):
+        if GLOBAL_DRAW.search(inspect.getsource(type(environment.unwrapped))):
+            environment.close()
+            return True
     with closing(environment), _globals_seeded():
         before, used = _globals(), False
         for _ in random_observations(environment, actions_of(environment.action_space), 50):
@@ -182,7 +190,7 @@ class Caller:
         self.slots[REWARD] = reward if type(reward) is float else self._number(reward)
         if terminated or truncated:
             self.slots[TERMINATED], self.slots[TRUNCATED] = bool(terminated), bool(truncated)
-        self._take(observation, info)
+        self._take(observation, {} if terminated else info)
 
     def _number(self, reward: Any) -> float:
         try:

@@ -116,7 +116,7 @@ def legal_actions(mask: Any, space: Any, count: int) -> Any:
     """`info["action_mask"]` has an entry for each action, or as for sampling a MultiDiscrete, a tuple for its axes."""
     if isinstance(mask, tuple) and mask and np.ndim(mask[0]):
         mask = [all(chosen) for chosen in itertools.product(*mask)]
-    elif np.size(mask) != count and np.size(mask) == np.sum(getattr(space, "nvec", 0)):
+    elif np.size(mask) != count and np.size(mask) == np.sum(getattr(space, "nvec", -1)):
         return legal_actions(tuple(np.split(np.ravel(mask), np.cumsum(space.nvec)[:-1])), space, count)
     if np.size(mask) != count:
         raise BadInput(

@@ -16,6 +16,7 @@ PRINT_ALL = frozenset({
     "breakthrough", "catch", "clobber", "connect_four", "dots_and_boxes", "gomoku", "havannah", "hex", "mnk", "nim",
     "othello", "pentago", "tic_tac_toe", "y",
 })  # fmt: skip
+BROKEN = {"morpion_solitaire": "a copy of its state reads memory that was never set"}  # so a trial may pass by luck
 TRIAL = """
 import json, sys, pyspiel
 if sys.platform == "linux":  # a broken game may ask for all the memory there is
@@ -81,6 +82,8 @@ def load(name: str, parameters: dict[str, Any]) -> Any:
     try:
         typed = {key: value for key, value in pyspiel.game_parameters_from_string(name).items() if key != "name"}
         given = typed | parameters
+        if short in BROKEN:
+            raise ValueError(BROKEN[short])
         for parameter, usual in kinds[short].parameter_specification.items():
             if isinstance(value := given.get(parameter), int) and isinstance(usual, int) and value < 0 < usual:
                 raise ValueError(f"{parameter} is negative")

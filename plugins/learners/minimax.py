@@ -58,7 +58,7 @@ def _fan(game: Any) -> float:
     rng, state, counts = Random(0), game.example, list[int]()
     while len(counts) < 20 and (moves := game.moves(state)):
         move, luck = moves[len(counts) % len(moves)], rng.state
-        listed = len(game.outcomes(state, move, rng))
+        listed = len(list(game.outcomes(state, move, rng)))
         counts.append(listed if rng.state == luck else _draws(game))
         after, _, over = game.step(state, move, rng)
         state = game.example if over else after
@@ -149,11 +149,11 @@ class Minimax(Learner[Search]):
     def _outcomes(self, state: Any, move: int, rng: Random) -> Any:
         """The game's list; or if that draws on chance, draws that are the same whenever this move is tried."""
         rng.state = luck = combine(self.game.position(state), move)
-        outcomes = self.game.outcomes(state, move, rng)
+        outcomes = list(self.game.outcomes(state, move, rng))
         if rng.state == luck:
             return outcomes
         for _ in range(_draws(self.game) - 1):
-            outcomes = outcomes + self.game.outcomes(state, move, rng)
+            outcomes = outcomes + list(self.game.outcomes(state, move, rng))
         return [(chance / _draws(self.game), after, score, over) for chance, after, score, over in outcomes]
 
     def _follow(

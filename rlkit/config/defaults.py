@@ -10,6 +10,7 @@ from rlkit.config.registry import SECTIONS, registry
 from rlkit.config.settings import Settings
 from rlkit.config.text_files import read_yaml
 from rlkit.config.values import fields_of, is_unset
+from rlkit.contracts.plugin import UNSET
 from rlkit.errors import BadInput, did_you_mean
 
 MAIN_CONF = Path(str(resources.files("rlkit_conf"))).resolve()
@@ -32,8 +33,8 @@ def defaults_of(cls: type) -> dict[str, Any]:
     fields = fields_of(cls)
     defaults: dict[str, Any] = {name: field.default for name, field in fields.items()} | {"suggest": {}}
     for base in reversed(cls.__mro__):
-        own = [name for name in fields if name in vars(base) and not is_unset(fields[name].default)]
-        defaults |= {name: fields[name].default for name in own} | _yaml_of(base)
+        own = {name: vars(base)[name] for name in fields if not is_unset(vars(base).get(name, UNSET))}
+        defaults |= own | _yaml_of(base)
     if unknown := defaults.keys() - fields.keys() - {"suggest"}:
         raise BadInput(f"The YAML of {cls.__name__} sets '{min(unknown)}', which is no field of that dataclass.")
     return defaults

@@ -8,9 +8,10 @@ from rlkit.config.defaults import Suggestions, defaults_of, main_config, require
 from rlkit.config.registry import SECTIONS, registry
 from rlkit.config.settings import Launch, SavedOpponent, Settings
 from rlkit.config.setup import Setup, built_game
-from rlkit.config.values import checked, fields_of, is_unset
+from rlkit.config.values import checked, fields_of, is_unset, settings_of
 from rlkit.contracts.plugin import Plugin
 from rlkit.errors import BadInput, Misfit, did_you_mean
+from rlkit.machine.calls import compiling
 
 MOST_ROUNDS = 20
 
@@ -27,9 +28,7 @@ def _section(kind: str, said: Any) -> tuple[dict[str, Any], Any]:
     wanted = "learner" if kind == "opponent" else kind
     if getattr(cls, "kind", None) != wanted:
         raise BadInput(f"{kind}={plugin!r} must be a name, or a subclass of rlkit.{wanted.title()} or its instance.")
-    own = {} if plugin is cls else {name: getattr(plugin, name) for name in fields_of(cls)}
-    own = {name: value for name, value in own.items() if not is_unset(value)}
-    return own | section | {"name": vars(cls).get("name", cls.__name__)}, cls
+    return settings_of(plugin) | section | {"name": vars(cls).get("name", cls.__name__)}, cls
 
 
 class Settler:
@@ -186,7 +185,12 @@ def _fitting(kind: str, game: Any) -> str:
 
 
 def require_fit(setup: Setup) -> None:
-    """Refuse plugins that cannot work together, from what they declare."""
+    """Refuse plugins that cannot work together, from what they declare. That may list the game."""
+    with compiling(setup.settings.compile):
+        _require_fit(setup)
+
+
+def _require_fit(setup: Setup) -> None:
     config, game = setup.config, setup.game
     name, opponent = config["game"]["name"], config["opponent"]["name"]
     if opponent != "self" and game.players != 2:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import inspect
 import math
 import os
 import re
@@ -34,6 +35,27 @@ def fields_of(cls: type) -> dict[str, Field]:
 
 def is_unset(value: Any) -> bool:
     return isinstance(value, str) and value == UNSET
+
+
+def settings_of(plugin: Any) -> dict[str, Any]:
+    """What a plugin's class or object sets. rlkit builds its own from these, so anything else would be lost."""
+    cls = plugin if isinstance(plugin, type) else type(plugin)
+    own = {} if plugin is cls else {name: getattr(plugin, name) for name in fields_of(cls)}
+    asked = inspect.signature(cls).parameters.values()
+    lost = [each.name for each in asked if each.default is each.empty and each.kind is each.POSITIONAL_OR_KEYWORD]
+    if not (lost := [name for name in lost if name not in fields_of(cls)]) and plugin is not cls:
+        fresh = vars(cls(**own))
+        for name, value in vars(plugin).items():
+            is_derived = name[:2] == "__" or isinstance(getattr(cls, name, None), functools.cached_property)
+            is_data = isinstance(value, int | float | str | list | tuple | dict | np.ndarray) or not fresh.get(name)
+            if is_data and not is_derived and name not in ("game", "encoder", "gamma"):
+                lost += [name] * (repr(value) != repr(fresh.get(name)))
+    if lost:
+        raise BadInput(
+            f"'{lost[0]}' is no setting of {cls.__name__}, so it would be lost.\n"
+            f"Put @dataclass(frozen=True) above the class, and make it a field, as in `{lost[0]}: int = 3`."
+        )
+    return {name: value for name, value in own.items() if not is_unset(value)}
 
 
 def typed(value: Any) -> str:

@@ -1,14 +1,18 @@
 """Exact grades for two players."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 
+from rlkit.contracts.game import Game
 from rlkit.grading.model import OVER, Model
 from rlkit.machine.calls import Call, kernel
 from rlkit.machine.marks import Record, compiled
 from rlkit.machine.primitives import Array
 
 TOLERANCE = 1e-9
-SCORE, WINS, LOSSES, WORST = range(4)
+SCORE, WINS, LOSSES, WORST, TALLY = range(5)  # what to measure; further tallies follow
 OWN, OTHER = 0, 1  # who is to move: the agent, or its opponent
 
 
@@ -71,6 +75,8 @@ def _payoff(model: Model, choice: int, mover: int, measure: int, payoffs: Array)
         gain = model.score[outcome] if mover == OWN else -model.score[outcome]
         if measure == WINS or measure == LOSSES:  # noqa: SIM109
             gain = 1.0 if (gain > 0 if measure == WINS else gain < 0) else 0.0
+        elif measure >= TALLY:
+            gain = model.tallies[outcome, measure - TALLY]
         total += model.chance[outcome] * (gain + payoffs[model.target[outcome], mover ^ model.turn_passes[outcome]])
     return total
 
@@ -110,18 +116,33 @@ def _judge(model: Model, solution: Solution, chances: Array, payoffs: Array, fig
         figures[place] = (1.0 if holds else 0.0) if measure == WORST else (first + second) / 2
 
 
+def _measure(model: Model, solution: Solution, own: Array, other: Array, payoffs: Array, measures: Array) -> None:
+    """Replace each of `measures` by its mean over both seats."""
+    for place in range(len(measures)):
+        _play_out(model, solution, own, other, int(measures[place]), payoffs)
+        measures[place] = (payoffs[OVER, OWN] + payoffs[OVER, OTHER]) / 2
+
+
 class DuelGrade:
     NAMES = (
         "optimal_moves", "unbeatable", "return",
         "wins_vs_random", "losses_vs_random", "wins_vs_minimax", "losses_vs_minimax",
     )  # fmt: skip
 
-    def __init__(self, model: Model, solution: Solution, chances: Array) -> None:
-        self.terms = model, solution, chances, np.zeros((model.positions + 1, 2))
+    def __init__(self, game: Game[Any], model: Model, solution: Solution, chances: Array) -> None:
+        self.game, self.terms = game, (model, solution, chances, np.zeros((model.positions + 1, 2)))
         self.brief, self.full = np.zeros(3), np.zeros(7 if solution.scores_at_end else 3)
         self.judge_briefly = Call(_judge, *self.terms, self.brief)
+
+    def against(self, other: Array, measures: Iterable[int]) -> list[float]:
+        """`other` holds the chance of each of the opponent's choices."""
+        model, solution, chances, payoffs = self.terms
+        Call(_measure, model, solution, chances, other, payoffs, found := np.fromiter(measures, float))()
+        return list(found.tolist())
 
     def metrics(self, full: bool) -> dict[str, float] | None:
         (Call(_judge, *self.terms, self.full) if full else self.judge_briefly)()
         metrics = dict(zip(self.NAMES, (self.full if full else self.brief).tolist()))
+        if tallies := self.terms[0].tallies.shape[1]:
+            metrics |= self.game.metrics(self.against(self.terms[1].at_random, range(TALLY, TALLY + tallies)))
         return metrics | {"unbeatable": bool(metrics["unbeatable"])}

@@ -7,7 +7,7 @@ import numpy as np
 
 from rlkit.errors import BadInput, did_you_mean
 from rlkit.grading.duel import DuelGrade, Solution
-from rlkit.grading.intervals import Estimate
+from rlkit.grading.intervals import VERSUS, Estimate
 from rlkit.grading.model import Model
 from rlkit.grading.sampled import BATCHES, Sample, Size
 from rlkit.grading.solo import Optimum, SoloGrade
@@ -33,7 +33,7 @@ class Grade(NamedTuple):
 
     def point(self) -> Metrics:
         """What a learning curve keeps of it."""
-        names = [name for name in self.metrics if "_vs_" not in name and not name.startswith("training_")]
+        names = [name for name in self.metrics if not name.startswith((*VERSUS, "training_"))]
         names = [name for name in names if name not in ("exact", "optimal_return")]
         point = {name: self.metrics[name] for name in names}
         for name, sample in self.samples.items():
@@ -76,7 +76,7 @@ class Grader:
             self.again = np.concatenate([spread, np.flatnonzero(model.twin_of)])
             self.read_policy = Call(_greedy_chances, agent, model, chances, self.again, self.rereads)
             is_duel = isinstance(self.solution, Solution)
-            self.exact = DuelGrade(model, self.solution, chances) if is_duel else SoloGrade(game, model, chances)  # type: ignore[arg-type]
+            self.exact = DuelGrade(game, model, self.solution, chances) if is_duel else SoloGrade(game, model, chances)  # type: ignore[arg-type]
 
     @functools.cached_property
     def _sample(self) -> Sample:

@@ -9,6 +9,7 @@ import numpy as np
 
 from rlkit.machine.primitives import Array
 
+VERSUS = ("wins_vs_", "losses_vs_")
 LEVEL = 0.95
 Z = 1.959964  # the normal distribution's quantile for that level
 
@@ -28,7 +29,7 @@ def is_share(metric: str) -> bool:
 
 def is_yes_or_no(metric: str) -> bool:
     """`unbeatable` is that for a seed, and a win or a loss for a game."""
-    return metric == "unbeatable" or "_vs_" in metric
+    return metric == "unbeatable" or metric.startswith(VERSUS)
 
 
 @functools.cache
@@ -76,7 +77,8 @@ def of_batches(counts: Array, sums: Array, figures: Callable[[list[float]], dict
     parts = map(figures, ((total - sums) / (episodes - counts)[:, None]).tolist())
     spread = np.array([[part.get(name, whole[name]) for name in whole] for part in parts], float).std(axis=0)
     errors = (spread * math.sqrt(len(counts) - 1)).tolist()
-    return {
-        name: _around(value, error, len(counts), name)._replace(episodes=episodes)
-        for (name, value), error in zip(whole.items(), errors)
+    found = {name: _around(value, error, len(counts), name) for (name, value), error in zip(whole.items(), errors)}
+    found |= {
+        name: of_count(whole[name] * episodes, episodes) for name in whole if is_share(name) and whole[name] in (0, 1)
     }
+    return {name: each._replace(episodes=episodes) for name, each in found.items()}

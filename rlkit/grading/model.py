@@ -47,7 +47,7 @@ class Listing(Memory):
         self.score: Array = np.zeros(room)
         self.turn_passes: Array = np.zeros(room, np.uint8)
         tallies = len(game.tally(game.example, game.example, 0.0))
-        self.tallies: Array = np.zeros((room, tallies if game.metrics([0.0] * tallies) else 0))
+        self.tallies: Array = np.zeros((room, tallies * (type(game).metrics is not Game.metrics)))
         self.moves: Array = np.zeros(game.move_count, np.uint32)
         # A game's own `position` may merge states. One twin of each position is kept, to test that they are alike.
         merges = type(game).position is not Game.position

@@ -6,24 +6,31 @@ from typing import Any
 import numpy as np
 
 from rlkit.contracts.game import Game
+from rlkit.errors import BadInput
 from rlkit.grading.model import OVER, Model
 from rlkit.machine.calls import Call
 from rlkit.machine.marks import Memory
 from rlkit.machine.primitives import Array, as_floats
+from rlkit.parts.numbers import pick_highest
 from rlkit.parts.random import Random
+from rlkit.version import BUILT_IN
 
 TOLERANCE = 1e-9
 STEPS = {True: 200_000, False: 5_000}  # of episodes at most, by whether the game runs at machine speed
 CHANCE_STEPS = {True: 500_000, False: 20_000}  # telling one chance from another takes more
-PLAIN_STEPS = 100  # of a compiled game, played once more as plain Python
+PLAIN_STEPS = {True: 100, False: 3000}  # of a compiled game, played once more as Python; by whether it is built in
 SURPRISE = 14  # a true chance is rejected in about one model of e¹⁴, which is a million
 WRONG = -1
+MISTRANSLATED = """Compiled, {} plays otherwise than its source does as Python.
+Keep whole numbers within 64 bits, and write 2.0 ** n for a power; or remove @compiled, or give compile=false."""
 KEEP_IT_IN_THE_STATE = "Draw all chance from `rng`, keep all that changes in the state, and change no state in place"
 
 
 class Walk(Memory):
-    def __init__(self, game: Game[Any], model: Model) -> None:
+    def __init__(self, game: Game[Any], model: Model, worths: Array) -> None:
         self.steps = self.starts = self.swept = 0  # what is left to do
+        self.stride = self.repeats = 1  # of the sweep: between two positions, and of a move with several outcomes
+        self.worths = worths
         self.position = OVER  # the latest one
         self.moves: Array = np.zeros((2, game.move_count), np.uint32)
         self.visits: Array = np.zeros(model.positions + 1, np.int64)
@@ -39,6 +46,14 @@ class Walk(Memory):
             for place in range(count):
                 alike = alike and self.moves[0, place] == self.moves[1, place]
         return int(count) if alike else WRONG
+
+    def pick(self, model: Model, count: int, rng: Random) -> int:
+        """Episodes take turns. Best play, and the moves in turn, reach far corners sooner than chance does."""
+        first, visits = int(model.first_choice[self.position]), self.visits[self.position]
+        self.visits[self.position] += 1
+        if self.starts % 3 == 0:
+            return pick_highest(self.worths[first : first + count], rng)
+        return int(visits % count) if self.starts % 3 == 1 else rng.below(count)
 
     def play(self, game: Any, model: Model, state: Any, place: int, rng: Random) -> tuple[Any, int]:
         """One real step from the latest position. Returns the next state, and its position if the model has that."""
@@ -68,35 +83,41 @@ def _is_near(one: float, other: float) -> bool:
     return abs(one - other) <= TOLERANCE * max(1.0, abs(one))
 
 
-def _walk(game: Any, model: Model, walk: Walk, rng: Random) -> bool:
-    """First every move of every position, the last position first, and then whole episodes."""
-    while walk.swept or walk.steps > 0 or walk.starts > 0:
-        if walk.swept:
-            state, position = model.state(walk.swept, game.example, True), walk.swept
-        else:
-            walk.position, state = OVER, game.start(rng)
-            position = model.index.row(game.position(state), False)
-            walk.started[position] += 1
-            walk.starts -= 1
-            if position == OVER:
-                return False
-        for _ in range(1 if walk.swept else min(model.horizon, walk.steps)):
-            count = walk.enter(game, model, state, position)
-            if count <= 0:
-                return False
-            # Taking the moves in turn reaches far corners sooner than chance does.
-            first = walk.visits[position] % count if walk.starts & 1 else rng.below(count)
-            walk.visits[position] += 1
-            after = state
-            for place in range(0 if walk.swept else first, count if walk.swept else first + 1):
-                after, position = walk.play(game, model, state, place, rng)
-                if position == WRONG:
+def _sweep(game: Any, model: Model, walk: Walk, rng: Random) -> bool:
+    """Every move of the positions, the last position first."""
+    for position in range(walk.swept, 0, -walk.stride):
+        state = model.state(position, game.example, True)
+        count = walk.enter(game, model, state, position)
+        for place in range(count):
+            has_chance = len(model.outcomes_of(int(model.first_choice[position]) + place)) > 1
+            for _ in range(walk.repeats if has_chance else 1):
+                if walk.play(game, model, state, place, rng)[1] == WRONG:
                     return False
-            state = after
-            walk.steps -= int(not walk.swept)
+        if count <= 0:
+            return False
+    return True
+
+
+def _walk(game: Any, model: Model, walk: Walk, rng: Random) -> bool:
+    """The sweep, and then whole episodes."""
+    if not _sweep(game, model, walk, rng):
+        return False
+    while walk.steps > 0 or walk.starts > 0:
+        walk.position, state = OVER, game.start(rng)
+        position = model.index.row(game.position(state), False)
+        walk.started[position] += 1
+        if position == OVER:
+            return False
+        for _ in range(min(model.horizon, walk.steps)):
+            count = walk.enter(game, model, state, position)
+            if count > 0:
+                state, position = walk.play(game, model, state, walk.pick(model, count, rng), rng)
+            if count <= 0 or position == WRONG:
+                return False
+            walk.steps -= 1
             if position == OVER:
                 break
-        walk.swept = max(walk.swept - 1, 0)
+        walk.starts -= 1
     return True
 
 
@@ -139,17 +160,19 @@ def _doubt_at(game: Game[Any], model: Model, position: int) -> str:
     return f"Real play from {state} went otherwise than when the game was listed. {fix}"
 
 
-def doubt_in(game: Game[Any], model: Model) -> str | None:
+def doubt_in(game: Game[Any], model: Model, worths: Array) -> str | None:
     """What is wrong with the model and how to mend it, or None if the game plays as the model says."""
-    walk, has_chance = Walk(game, model), len(model.target) > model.choices
+    walk, has_chance = Walk(game, model, worths), len(model.target) > model.choices
     call = Call(_walk, game, model, walk, Random(0))
     is_fast = game.is_fast and call.entry is not None
-    walk.steps = CHANCE_STEPS[is_fast] if has_chance else min(500 + model.choices, STEPS[is_fast])
-    walk.starts, walk.swept = walk.steps // 4 if has_chance else 20, model.positions
+    walk.steps = CHANCE_STEPS[is_fast] if has_chance else min(model.choices + 3 * model.horizon, STEPS[is_fast])
+    walk.starts, walk.swept = 3 * (walk.steps // 12 if has_chance else 7), model.positions
+    walk.repeats = max(walk.steps // model.choices, 1)
     if not call():
         return _doubt_at(game, model, walk.position)
     if call.entry:
-        walk.steps, walk.starts = PLAIN_STEPS, 1
+        steps = PLAIN_STEPS[type(game).__module__.startswith(BUILT_IN)]
+        walk.steps, walk.starts, walk.repeats, walk.stride = steps // 2, 0, 1, 1 + 2 * model.choices // steps
         if not _walk(game, model, walk, Random(1)):
-            return "The compiled game plays otherwise than its source does as Python. Keep whole numbers within 64 bits"
+            raise BadInput(MISTRANSLATED.format(type(game).__name__))
     return _doubt_in_chances(model, walk) if has_chance or (model.chance != 1).any() else None

@@ -62,6 +62,7 @@ class Sample:
         self.game, self.seed = agent.learner.game, seed
         terms = self.game, OwnScore(), Random(seed), True
         self.match = Duel(*terms, opponent) if opponent else Match(*terms)
+        vars(self.match)["_is_graded"] = True
         self.totals = Totals(len(self.match.tallies))
         self.play = Call(_play, agent, self.match, self.totals)
 

@@ -10,6 +10,7 @@ from rlkit.grading.duel import Solution
 from rlkit.grading.model import Model, listed
 from rlkit.grading.proof import doubt_in
 from rlkit.grading.solo import Optimum
+from rlkit.play.playout import outside_generators, require_untouched
 
 WORKING_BYTES = {False: 50, True: 100}  # for each outcome, to test and solve a model; by whether it has chance
 log = logging.getLogger("rlkit")
@@ -24,15 +25,17 @@ class Truth(NamedTuple):
 
 
 def _truth(game: Game[Any], require_room: Callable[[float], None]) -> Truth:
-    if isinstance(model := listed(game, require_room), str):
+    generators, model = outside_generators(game), listed(game, require_room)
+    if game.copyable:
+        require_untouched(game, generators, lambda: listed(game, require_room))
+    if isinstance(model, str):
         return Truth(obstacle=model)
     require_room(len(model.target) * WORKING_BYTES[len(model.target) > model.choices])
-    if doubt := doubt_in(game, model):
+    solution = Optimum(model) if game.players == 1 else Solution(model)
+    if doubt := doubt_in(game, model, solution.worths):
         log.warning(f"{type(game).__name__} cannot be graded exactly. {doubt}.")
         return Truth(obstacle=doubt, is_flawed=True)
-    if game.players == 1:
-        return Truth(model, Optimum(model))
-    if (solution := Solution(model)).exists:
+    if isinstance(solution, Optimum) or solution.exists:
         return Truth(model, solution)
     return Truth(model, obstacle="In this game a position can recur, or play can pass `max_steps`")
 

@@ -87,7 +87,7 @@ def _describe(value: Any, names: list[str], seen: dict[Any, int]) -> Any:
     if isinstance(value, property):
         return _describe(value.fget, names, seen)
     if isinstance(value, np.ndarray):
-        return value.dtype.str, value.shape, hashlib.sha256(value.tobytes()).hexdigest()
+        return str(value.dtype), value.shape, hashlib.sha256(value.tobytes()).hexdigest()
     if isinstance(value, tuple | list):
         return getattr(value, "_fields", ()), [_describe(part, names, seen) for part in value]
     if isinstance(value, frozenset):
@@ -119,6 +119,9 @@ def _describe_function(function: FunctionType, seen: dict[Any, int]) -> Any:
     names = names_in(function)
     used = [function.__globals__[name] for name in names if name in function.__globals__]
     cells = [cell.cell_contents for cell in function.__closure__ or ()]
+    # A module may be handed to a helper, which then reads its own names from it.
+    helpers = [each for each in (*used, *cells) if isinstance(each, FunctionType)]
+    names = sorted({*names, *(name for each in helpers for name in names_in(each))})
     codes = [_essence(code) for code in _codes(function.__code__)]
     file, options = Path(function.__code__.co_filename), vars(function).get("vectorised")
     overloads = _source_if_it_uses_numba(file, file.stat().st_mtime_ns) if os.path.isfile(file) else None  # noqa: PTH113

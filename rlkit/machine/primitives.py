@@ -1,8 +1,10 @@
 """The few operations that Python and machine code spell differently; intrinsics.py has the other spelling."""
 
+import dataclasses
 import hashlib
 import pickle
 import struct
+import zlib
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
@@ -77,8 +79,11 @@ def as_words(state: Any) -> list[int]:
         return [state.size, *_shelved(state)]
     if isinstance(state, tuple | list | np.ndarray):
         parts = [as_words(part) for part in (state.flat if isinstance(state, np.ndarray) else state)]
+        parts += [[zlib.crc32(type(state).__name__.encode())]] if hasattr(state, "_fields") else []
     elif isinstance(state, set | frozenset | dict):
         parts = sorted(as_words(part) for part in (state.items() if isinstance(state, dict) else state))
+    elif dataclasses.is_dataclass(state):  # equal ones may have different pickles
+        parts = [as_words(getattr(state, field.name)) for field in dataclasses.fields(state)]
     else:
         try:
             return list(struct.unpack("q", hashlib.blake2b(pickle.dumps(state), digest_size=8).digest()))
@@ -105,7 +110,7 @@ def conformed(state: Any, like: Any, name: str = "value") -> Any:
         return state
     if isinstance(like, tuple) and isinstance(state, tuple) and len(state) == len(like):
         names = getattr(like, "_fields", [name] * len(like))
-        return tuple.__new__(type(state), map(conformed, state, like, names))
+        return tuple(map(conformed, state, like, names))
     if isinstance(like, tuple | np.ndarray) or isinstance(state, tuple | np.ndarray):
         fits = isinstance(like, np.ndarray) and isinstance(state, np.ndarray) and state.dtype == like.dtype
     elif isinstance(like, float | np.floating):

@@ -81,9 +81,12 @@ class Duel(Match):
     def __init__(self, game: Game[Any], reward: Reward, rng: Random, counting: bool, opponent: Any) -> None:
         super().__init__(game, reward, rng, counting)
         self._opponent = opponent
+        self._is_graded = False  # in training the opponent always answers, so that a step ends at the learner's turn
 
     def answered(self, turn: Turn) -> Turn:
         while not turn.over and self.game.player(turn.state) != self.seat:
+            if self._is_graded and self.is_cut_off(turn.state) and not self.game.continuing:
+                break
             if self.length > 2 * self.game.max_steps:
                 raise ValueError("one player has kept the turn for twice the game's max_steps")
             move, activities = self._opponent.best_move(turn.state, self.rng)

@@ -1,7 +1,10 @@
 """Random play as plain Python, the same each time. It shows whether a game keeps to its contract."""
 
+import numbers
+import pickle
 import random
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,8 +32,10 @@ class Played(NamedTuple):
 def looks_of(game: Game[Any], state: Any) -> tuple[int, list[int], list[Any]]:
     """What shows of a state: the player to move, the legal moves and the observation."""
     observed = game.observe(state)
-    numbers = observed.tolist() if isinstance(observed, np.ndarray) else observed
-    return int(game.player(state)), game.moves(state), list(numbers) if isinstance(numbers, tuple | list) else []
+    if isinstance(observed, numbers.Number) and type(game).key is Game.key:
+        raise BadInput(f"The state is observed as {observed}. Write an `observe` that returns a tuple: ({observed},)")
+    parts = observed.tolist() if isinstance(observed, np.ndarray) else observed
+    return int(game.player(state)), game.moves(state), list(parts) if isinstance(parts, tuple | list) else []
 
 
 def random_play(game: Game[Any], steps: int, longest: int) -> Iterator[Played]:
@@ -54,9 +59,29 @@ def random_play(game: Game[Any], steps: int, longest: int) -> Iterator[Played]:
                 break
 
 
-def _outside_generators() -> dict[str, Any]:
+def outside_generators(game: Game[Any]) -> dict[str, Any]:
+    """The state of each generator that the game could draw from: the global ones, its own, and its module's."""
     _, words, *place = np.random.get_state()
-    return {"Python's `random` module": random.getstate(), "np.random": (np.asarray(words).tobytes(), *place)}
+    found: dict[str, Any] = {
+        "Python's `random` module": random.getstate(),
+        "np.random": (np.asarray(words).tobytes(), *place),
+    }
+    owners = game, *type(game).__mro__, sys.modules.get(type(game).__module__, game)
+    for name, value in (pair for owner in owners for pair in vars(owner).items()):
+        if isinstance(value, random.Random | np.random.Generator | np.random.RandomState):
+            found[f"the generator `{name}`"] = pickle.dumps(value)
+    return found
+
+
+def require_untouched(game: Game[Any], before: dict[str, Any], play: Callable[[], object]) -> None:
+    """`play` has run once since `before`. A game that seeds a generator from `rng` leaves it the same each time."""
+    if (touched := outside_generators(game)) != before:
+        play()
+        for source in (source for source, state in outside_generators(game).items() if state != touched.get(source)):
+            raise BadInput(
+                f"{type(game).__name__} draws chance from {source}, which the seed does not reach and grading "
+                "cannot see.\nUse the `rng` that is passed in, as in rng.random() or rng.below(6)."
+            )
 
 
 def _result(game: Game[Any], after: Any, score: float, over: bool) -> str:
@@ -65,7 +90,7 @@ def _result(game: Game[Any], after: Any, score: float, over: bool) -> str:
 
 def require_pure(game: Game[Any]) -> None:
     """Refuse a game whose steps are not functions of the state and `rng`: seeds, search and saving rest on that."""
-    name, generators, steps = type(game).__name__, _outside_generators(), []
+    name, generators, steps = type(game).__name__, outside_generators(game), []
     start = repr(looks_of(game, game.start(Random(0))))
     for played in random_play(game, STEPS, STEPS):
         if is_compiled(game) and not played.over:
@@ -76,14 +101,7 @@ def require_pure(game: Game[Any]) -> None:
                 "Build a new state that holds all that changes, and copy any list or array; or set `copyable = False`."
             )
         steps.append((played, _result(game, played.after, played.score, played.over)))
-    if (touched := _outside_generators()) != generators:  # no harm is done if the game seeds them from `rng`
-        generators, _ = touched, list(random_play(game, STEPS, STEPS))
-    for source, state in _outside_generators().items():
-        if state != generators[source]:
-            raise BadInput(
-                f"{name} draws chance from {source}, which the seed does not reach and grading cannot see.\n"
-                "Use the `rng` that is passed in, as in rng.random() or rng.below(6)."
-            )
+    require_untouched(game, generators, lambda: list(random_play(game, STEPS, STEPS)))
     rng, changed = Random(0), "start" if repr(looks_of(game, game.start(Random(0)))) != start else None
     for played, result in reversed(steps):
         rng.state = played.luck

@@ -5,22 +5,23 @@ A digest of their source would refuse every upgrade. Saved runs hold these diges
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from rlkit.config.setup import Setup
+from rlkit.contracts.game import Game
 from rlkit.errors import BadInput
-from rlkit.grading.model import Model
-from rlkit.grading.truth import model_of
+from rlkit.grading.model import OBSTACLES, TOO_LARGE, Model
+from rlkit.grading.truth import model_of, truth_of
+from rlkit.parts.random import Random
 from rlkit.parts.table import Index
-from rlkit.play.playout import STEPS, random_play
+from rlkit.play.playout import STEPS, Played, looks_of, random_play
 from rlkit.storage.files import read_json, reading
 from rlkit.storage.folder import RunFolder
 
 LONG = 1000  # steps, for a game that has no model to compare
-ENCODED = 40  # steps
 BITS = 16  # of each real number; other machines may round the last ones otherwise
 
 
@@ -40,23 +41,34 @@ def _of_model(model: Model) -> str:
     return _digest([list(whole), list(_digest(pieces).encode()), model.horizon])
 
 
-def _played(setup: Setup, steps: int) -> dict[str, str]:
+def _spread(game: Game[Any], model: Model) -> Iterator[Played]:
+    """Moves from all over the model, since random play may never get far."""
+    rng = Random(0)
+    for choice in range(1, model.choices, 1 + model.choices // STEPS):
+        position = int(np.searchsorted(model.first_choice, choice, "right")) - 1
+        looks = looks_of(game, state := model.state(position, game.example, False))
+        move = looks[1][choice - model.first_choice[position]]
+        yield Played(state, move, *game.step(state, move, rng), False, 0, looks)
+
+
+def _played(setup: Setup, model: Model | None) -> dict[str, str]:
     game, reward, learner, *_ = setup.plugins()
-    encoder, index = learner.encoder, Index(ENCODED * learner.encoder.key_count + 2)
+    encoder, index = learner.encoder, Index(STEPS * learner.encoder.key_count + 2)
     facts: dict[str, list[Any]] = {"game": [[game.max_steps, game.move_count]], "reward": [], "encoder": []}
-    for number, played in enumerate(random_play(game, steps, steps // 2)):
+    for number, played in enumerate(_spread(game, model) if model else random_play(game, LONG, LONG // 2)):
         player, moves, observed = played.looks
         facts["game"].append([player, *moves, *observed, played.score, played.over, played.cut_off])
         if learner.trains:
             facts["reward"].append(reward.reward(played.before, played.move, played.after, played.score) - played.score)
-        if learner.trains and number < ENCODED and learner.uses_rows:
+        if learner.trains and number < STEPS and learner.uses_rows:
             encoder.rows(played.before, index, True)
-        elif learner.trains and number < ENCODED:
+        elif learner.trains and number < STEPS:
             encoder.features(played.before, features := np.zeros(encoder.feature_count))
             facts["encoder"].append(features)
     facts["encoder"].append(index.keys.cells.astype("<i8").view(np.uint8))
     facts["reward"] = [facts["reward"]]
-    return {f"{kind} in {steps} steps": _digest(parts) for kind, parts in facts.items()}
+    digests = {f"{kind} {'listed' if model else 'played'}": _digest(parts) for kind, parts in facts.items()}
+    return digests | ({"game in full": _of_model(model)} if model else {})
 
 
 def behaviour_of(setup: Setup) -> dict[str, str]:
@@ -65,17 +77,18 @@ def behaviour_of(setup: Setup) -> dict[str, str]:
     sections = json.dumps([setup.config["encoder"], setup.config["reward"]], default=id)
     key = sections, setup.classes["encoder"], setup.classes["reward"], learner.trains, learner.uses_rows
     if key not in known:
-        model = model_of(setup.game)
-        known[key] = _played(setup, STEPS) | ({"game in full": _of_model(model)} if model else _played(setup, LONG))
+        known[key] = _played(setup, model_of(setup.game))
     return dict(known[key])
 
 
 def require_unchanged(folder: RunFolder, setup: Setup) -> None:
     with reading(folder.path / "run.json"):
         stored = dict(read_json(folder.path / "run.json").get("behaviour", {}))
-    now = behaviour_of(setup)
-    for name in (name for name, digest in stored.items() if now.get(name, digest) != digest):
-        if not setup.game.copyable and _played(setup, LONG) != _played(setup, LONG):
+    now = _played(setup, None) if "game played" in stored else behaviour_of(setup)
+    if "game in full" in stored and truth_of(setup.game).obstacle == OBSTACLES[TOO_LARGE]:
+        return  # as when @compiled has been taken off
+    for name in (name for name, digest in stored.items() if now.get(name) != digest):
+        if not setup.game.copyable and _played(setup, None) != now:
             return  # it never plays the same twice, so there is no telling
         kind = name.partition(" ")[0]
         raise BadInput(

@@ -8,7 +8,7 @@ from typing import Any
 from rlkit.config.registry import KINDS, SECTIONS, registry
 from rlkit.config.settle import settle
 from rlkit.config.setup import Setup
-from rlkit.config.values import fields_of, is_unset, typed
+from rlkit.config.values import settings_of, typed
 from rlkit.errors import BadInput
 from rlkit.play.agent import Agent
 from rlkit.storage.files import as_stored, read_columns, read_json, read_tree, reading
@@ -37,8 +37,7 @@ def _with_class(kind: str, section: dict[str, Any], said: Any) -> dict[str, Any]
         cls = plugin if isinstance(plugin, type) else type(plugin)
         if getattr(cls, "kind", None) != ("learner" if kind == "opponent" else kind):
             raise BadInput(f"{kind}={plugin!r} must be the {kind}'s class.")
-        own = {} if plugin is cls else {name: getattr(plugin, name) for name in fields_of(cls)}
-        said = {name: value for name, value in own.items() if not is_unset(value)} | said
+        said = settings_of(plugin) | said
         said["name"] = cls.name if registry().entry_of(cls) else section["name"]  # type: ignore[attr-defined]
     for name, value in said.items():
         _require_as_trained(kind if name == "name" else f"{kind}.{name}", value, section.get(name, MISSING))

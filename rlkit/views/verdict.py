@@ -3,7 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
-from rlkit.grading.intervals import Estimate, is_share
+from rlkit.grading.intervals import VERSUS, Estimate, is_share
 from rlkit.runs.run import Run
 from rlkit.sweeps.statistics import estimate, metric_values
 
@@ -77,8 +77,8 @@ def _source(value: Estimate, players: int, seeds: int) -> str:
 
 
 def _meaning(metric: str, players: int) -> str:
-    result, versus, player = metric.partition("_vs_")
-    if versus:
+    result, _, player = metric.partition("_vs_")
+    if metric.startswith(VERSUS):
         return f"games {'won' if result == 'wins' else 'lost'} against {player}, from both seats"
     return MEANINGS.get(metric, "") + (" against random" if metric == "return" and players == 2 else "")
 

@@ -3,8 +3,8 @@
 import statistics
 
 import rlkit
+from rlkit.display.verdict import figure
 from rlkit.runs.run import score_name
-from rlkit.views.verdict import figure
 
 GAMES = ("nim", "tictactoe", "breakout", "racing", "mouse", "cliff", "windy", "maze")
 LEARNERS = (

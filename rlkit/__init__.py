@@ -3,6 +3,12 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from rlkit.basics.numbers import bin_of, count_of, fade, highest, pick_highest
+from rlkit.basics.random import Random, combine
+from rlkit.basics.table import Index, Table
+from rlkit.compiler.calls import kernel, vectorised
+from rlkit.compiler.marks import Memory, compiled
+from rlkit.compiler.primitives import Array, as_floats, call_python, put, take
 from rlkit.config.hooks import hookimpl
 from rlkit.config.text_files import read_yaml, user_path
 from rlkit.contracts.encoder import Encoder
@@ -15,13 +21,7 @@ from rlkit.contracts.plugin import Plugin, formula, setting
 from rlkit.contracts.reward import Reward
 from rlkit.errors import BadInput, Diverged, Misfit, RlkitError, did_you_mean
 from rlkit.grading.model import Model
-from rlkit.grading.truth import model_of, solution_of
-from rlkit.machine.calls import kernel, vectorised
-from rlkit.machine.marks import Memory, compiled
-from rlkit.machine.primitives import Array, as_floats, call_python, put, take
-from rlkit.parts.numbers import bin_of, count_of, fade, highest, pick_highest
-from rlkit.parts.random import Random, combine
-from rlkit.parts.table import Index, Table
+from rlkit.grading.solver import model_of, solution_of
 from rlkit.version import __version__
 
 if TYPE_CHECKING:

@@ -7,11 +7,11 @@ from rlkit.config.compose import composer_for, experiment_words
 from rlkit.config.dotted import nested
 from rlkit.config.overrides import read_word, single_value
 from rlkit.config.registry import KINDS
-from rlkit.config.settle import settle
+from rlkit.config.resolver import resolve
 from rlkit.config.setup import Setup, afresh
 from rlkit.config.text_files import user_path
 from rlkit.errors import BadInput, did_you_mean
-from rlkit.runs import finish
+from rlkit.runs import trainer
 from rlkit.runs.run import Run
 
 __all__ = ["Run", "check", "load", "make", "train"]
@@ -37,7 +37,7 @@ def _setup(overrides: tuple[str, ...], settings: dict[str, Any], config_dir: Fol
             f"This experiment is a sweep over {' and '.join(swept)}, and `train` makes one run.\n"
             f"Give one value for each, or run all its jobs with: rlkit -m experiment={dict(pairs).get('experiment')}"
         )
-    return settle(composer.said([*((word.key, single_value(word)) for word in words), *pairs]))
+    return resolve(composer.said([*((word.key, single_value(word)) for word in words), *pairs]))
 
 
 @afresh()
@@ -48,7 +48,7 @@ def train(*overrides: str, config_dir: Folder | None = None, **settings: Any) ->
     a class, an object, or a dict of its `name` and settings.
     """
     setup = _setup(overrides, settings, config_dir)
-    return finish.start(setup, user_path(setup.launch.out) if setup.launch.out else None)
+    return trainer.train_run(setup, user_path(setup.launch.out) if setup.launch.out else None)
 
 
 @afresh()

@@ -8,7 +8,7 @@ import rlkit
 from rlkit.checks.trial import trained
 from rlkit.config.compose import standard_composer
 from rlkit.config.registry import KINDS, registry
-from rlkit.config.settle import settle
+from rlkit.config.resolver import resolve
 
 IDS = {"gym": ["game.id=CartPole-v1"], "openspiel": ["game.id=tic_tac_toe"]}
 GAMES = [name for name in registry().names("game") if name not in IDS]
@@ -19,7 +19,7 @@ FOR_EVERY_GAME = {"exact", "bins", "tiles", "outcome", "qtable", "oneshot", "tra
 def try_briefly(**names):
     pairs = [*names.items(), ("steps", 3), ("evaluate_every", 0), ("rival", None)]
     try:
-        compiled = settle(standard_composer().said(pairs))
+        compiled = resolve(standard_composer().said(pairs))
     except rlkit.Misfit as refusal:
         assert not FOR_EVERY_GAME.issuperset(names[kind] for kind in names.keys() & {"learner", "encoder", "reward"})
         assert "needs" in str(refusal) and "fit: " in str(refusal)
@@ -31,8 +31,8 @@ def try_briefly(**names):
         "mcts": [("learner.simulations", 5)],
         "qnet": [("learner.batch", 2), ("learner.train_every", 3)],
     }
-    plain = settle(standard_composer().said([*pairs, *thrifty.get(names.get("learner"), []), ("compile", False)]))
-    assert trained(plain).course.steps == 3
+    plain = resolve(standard_composer().said([*pairs, *thrifty.get(names.get("learner"), []), ("compile", False)]))
+    assert trained(plain).loop.steps == 3
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import rlkit
-from rlkit.machine import cache
+from rlkit.compiler import cache
 
 BONUS = 1.0
 

@@ -8,7 +8,7 @@ import pytest
 from format_1.own_plugins import Ledger, Notebook
 
 import rlkit
-from rlkit.runs.finish import resume
+from rlkit.runs.trainer import resume_run
 
 HERE = Path(__file__).with_name("format_1")
 EXPECTED = json.loads((HERE / "expected.json").read_text())
@@ -32,7 +32,7 @@ def test_a_run_opens_and_trains_on(name):
     assert run.metrics == expected["metrics"] and run.curves["steps"][-1] == run.runs[0]["steps"]
     assert_facts(run, expected["position"], expected["saved"])
     if "trained_on" in expected:
-        resume(Path(name), plugins | {"steps": 400, "overtime": 0})
+        resume_run(Path(name), plugins | {"steps": 400, "overtime": 0})
         assert_facts(rlkit.load(name, **plugins), expected["position"], expected["trained_on"])
 
 

@@ -5,10 +5,10 @@ import pytest
 from helpers import over_seeds, train
 from scipy import stats
 
+from rlkit.display.report.curves import by_steps
+from rlkit.display.verdict import verdict, with_interval
 from rlkit.grading.intervals import Estimate, of_batches, of_count, of_mean
 from rlkit.sweeps.statistics import estimate
-from rlkit.views.report.curves import by_steps
-from rlkit.views.verdict import verdict, with_interval
 
 
 @pytest.mark.parametrize("seeds", [2, 3, 5, 20])

@@ -10,7 +10,7 @@ from helpers import train
 from test_exactness import Bet, Lock, Place, listing
 
 import rlkit
-from rlkit.runs.finish import resume
+from rlkit.runs.trainer import resume_run
 from rlkit.storage import files
 
 
@@ -105,9 +105,9 @@ def test_resume_refuses_what_behaves_otherwise(tmp_path, kind, before, after):
     plugins = {"game": Bet, kind: before}
     rlkit.train(**plugins, steps=50, grade_episodes=2, out=tmp_path)
     with pytest.raises(rlkit.BadInput, match=f"The {kind} .* behaves otherwise"):
-        resume(tmp_path, plugins | {kind: after, "steps": 60})
+        resume_run(tmp_path, plugins | {kind: after, "steps": 60})
     reworded = type(before.__name__, (before,), {"__doc__": "The same, in other words."})
-    assert resume(tmp_path, plugins | {kind: reworded, "steps": 60}).runs[0]["steps"] == 60
+    assert resume_run(tmp_path, plugins | {kind: reworded, "steps": 60}).runs[0]["steps"] == 60
 
 
 @pytest.mark.parametrize("game", ["nim", "tictactoe", "connect4", "breakout", "racing", "mouse", "cliff", "max_bias"])

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rlkit
+from rlkit.basics.random import digest
+from rlkit.compiler.calls import compiling
 from rlkit.contracts.observation import Bounds
-from rlkit.machine.calls import compiling
-from rlkit.parts.random import digest
 from rlkit.storage.files import read_tree, write_tree
 from rlkit.storage.tree import flatten, restore
 

@@ -12,7 +12,7 @@ from helpers import assert_same_agent, table_of
 
 import rlkit
 from rlkit.config.registry import KINDS, registry
-from rlkit.runs.finish import resume
+from rlkit.runs.trainer import resume_run
 from rlkit_plugins.learners.qtable import QTable
 
 
@@ -144,7 +144,7 @@ def test_plain_plugins_are_saved_and_resumed_in_mid_episode(tmp_path):
     plugins = {"game": Pile, "learner": Dictionary}
     rlkit.train(**plugins, opponent="random", steps=101, decay_steps=500, out=tmp_path / "parts")
     rlkit.train(**plugins, opponent="random", steps=500, out=tmp_path / "whole")
-    resume(tmp_path / "parts", plugins | {"steps": 500})
+    resume_run(tmp_path / "parts", plugins | {"steps": 500})
     assert_same_agent(tmp_path / "parts", tmp_path / "whole")
     agent = rlkit.load(tmp_path / "parts", **plugins).agent
     assert agent.values(agent.look({"coins": ["o"] * 2, "turn": "first"}, 0, False)).tolist() == [-1, 1]

@@ -13,12 +13,12 @@ import numpy as np
 import pytest
 
 import rlkit
+from rlkit.display import extra
+from rlkit.display.report.curves import Curve, by_episode, by_steps, episodes_by_steps, readable_range
+from rlkit.display.report.progress import levels_of, random_grade
+from rlkit.display.report.run_report import run_page
+from rlkit.display.report.value_grid import value_grid
 from rlkit.grading.intervals import Estimate
-from rlkit.views import extra
-from rlkit.views.report.curves import Curve, by_episode, by_steps, episodes_by_steps, readable_range
-from rlkit.views.report.progress import levels_of, random_grade
-from rlkit.views.report.run_report import run_page
-from rlkit.views.report.survey import survey
 
 ODD = "<b>&[red]$^$</script>"
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
@@ -154,7 +154,7 @@ def test_the_baselines():
 
 
 def test_the_map_holds_the_way_along_the_cliff():
-    found = survey(rlkit.train(game="cliff").agent)
+    found = value_grid(rlkit.train(game="cliff").agent)
     assert [found.signs[2, column] for column in range(12)] == [*"→" * 11, "↓"]
     assert found.values[3, 0] == pytest.approx(-13)
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [
-    "machine",
-    "parts",
+    "compiler",
+    "basics",
     "contracts",
     "play",
     "grading",
@@ -18,7 +18,7 @@ LAYERS = [
     "runs",
     "sweeps",
     "checks",
-    "views",
+    "display",
     "cli",
 ]
 

@@ -11,14 +11,14 @@ from rich.console import Console
 
 import rlkit
 from rlkit import Cell, Grid
+from rlkit.display.explanation import Explainer
+from rlkit.display.move_values import MoveValues, Option, amount, weights_of
+from rlkit.display.pictures.characters import characters
+from rlkit.display.pictures.panel import panel
+from rlkit.display.pictures.window import window
+from rlkit.display.playback import Frame, frames
+from rlkit.display.retraining import agent_after, early_point
 from rlkit.runs.commands import reproducing
-from rlkit.views.appraisal import Appraisal, Option, amount, weights_of
-from rlkit.views.episode import Frame, frames
-from rlkit.views.lesson import Lesson
-from rlkit.views.pictures.characters import characters
-from rlkit.views.pictures.panel import panel
-from rlkit.views.pictures.window import window
-from rlkit.views.retraining import agent_after, early_point
 
 ODD = "<b>&[red]"
 
@@ -120,11 +120,11 @@ def test_explain_fills_in_the_formula_and_changes_no_file(cli, tmp_path):
 
 def test_explain_makes_the_very_updates_that_training_would(tmp_path):
     settings = {"game": "cliff", "decay_steps": 1000, "exploration.epsilon": 0.5}
-    lesson = Lesson(rlkit.train(**settings, steps=200, out=str(tmp_path)))
+    lesson = Explainer(rlkit.train(**settings, steps=200, out=str(tmp_path)))
     explored = 0
     for _ in range(100):
         _, frame, lines, _ = lesson.next()
-        values = {option.move: option.value for option in frame.appraisal.options}
+        values = {option.move: option.value for option in frame.values.options}
         assert ("exploration" in lines[0]) == (values[frame.move] < max(values.values()))
         explored += "exploration" in lines[0]
     longer = rlkit.train(**settings, steps=300).agent
@@ -145,7 +145,7 @@ def test_explain_cuts_planning_short(cli):
 
 
 def test_a_learner_without_formulas_shows_its_values(tmp_path):
-    lines = Lesson(rlkit.train(game=Bare, learner=Silent, steps=0, out=str(tmp_path))).next().lines
+    lines = Explainer(rlkit.train(game=Bare, learner=Silent, steps=0, out=str(tmp_path))).next().lines
     assert re.fullmatch(rf"The value of {re.escape(ODD)}\d here: 0.000 before, 0.250 after.", lines[-1])
 
 
@@ -168,7 +168,7 @@ def test_a_game_without_a_picture_is_text_and_names_stay_text():
 def test_a_large_board_and_many_moves_are_cut_to_the_screen():
     grid = Grid([[Cell()] * 200] * 200, focus=(150, 199))
     options = [Option(move, f"m{move}", float(move), move == 2999) for move in range(3000)]
-    text = "\n".join(lines := screen(Frame(grid, Appraisal(options), move=7)))
+    text = "\n".join(lines := screen(Frame(grid, MoveValues(options), move=7)))
     assert len(lines) <= 20
     assert text.count("@") == 1
     assert all(part in text for part in ("▶ m7", "m2999", "and 2,984 more", "columns 177-200"))
@@ -184,7 +184,7 @@ def test_the_window_always_holds_the_agent():
 
 def test_a_scene_without_colours_is_drawn_in_signs():
     shapes = [rlkit.Box(0, 0, 2, 2, "blue"), rlkit.Line([(0, 3), (6, 3)], 1, "ink"), rlkit.Disc(5.5, 0.5, 0.01, "red")]
-    lines, _ = characters(rlkit.Scene(6, 4, shapes), Appraisal([]), 6, 2, coloured=False)
+    lines, _ = characters(rlkit.Scene(6, 4, shapes), MoveValues([]), 6, 2, coloured=False)
     assert [line.plain for line in lines] == ["@@   R", "######"]
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from rlkit.basics.table import Index
 from rlkit.checks.trial import Flaw, Remark, Trial, random_play
+from rlkit.compiler.primitives import take
 from rlkit.config.setup import Setup
-from rlkit.grading.truth import model_of, solution_of
-from rlkit.machine.primitives import take
-from rlkit.parts.table import Index
+from rlkit.grading.solver import model_of, solution_of
 from rlkit.play.agent import Agent
 
 GAMES = 3  # the most to try

@@ -6,8 +6,8 @@ import numpy as np
 
 from rlkit.checks.learners import END, Room, Tiny
 from rlkit.checks.trial import Flaw, Remark, Trial
+from rlkit.compiler.primitives import Array
 from rlkit.errors import Misfit
-from rlkit.machine.primitives import Array
 from rlkit.training.session import Session
 
 DRAWS = 3000

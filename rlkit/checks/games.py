@@ -4,13 +4,13 @@ import math
 import numbers
 from typing import Any
 
+from rlkit.basics.random import Random
 from rlkit.checks.trial import Flaw, Trial, random_play
+from rlkit.compiler.calls import compiling
+from rlkit.compiler.primitives import as_words
 from rlkit.contracts.game import Game
 from rlkit.contracts.picture import Grid, Scene
-from rlkit.grading.truth import truth_of
-from rlkit.machine.calls import compiling
-from rlkit.machine.primitives import as_words
-from rlkit.parts.random import Random
+from rlkit.grading.solver import solved
 from rlkit.play.playout import looks_of, require_pure
 
 
@@ -108,7 +108,7 @@ def lists_its_outcomes(trial: Trial) -> None:
 def plays_as_it_is_listed(trial: Trial) -> None:
     """real play bears out the model for exact grades"""
     with compiling(trial.setup().settings.compile):
-        truth = truth_of(_game(trial))
+        truth = solved(_game(trial))
     if truth.is_flawed:
         raise Flaw(f"{truth.obstacle}.")
 

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rlkit.basics.random import Random
 from rlkit.checks.trial import Flaw, Remark, Trial, are_same, random_play, trained
+from rlkit.compiler.marks import compiled
+from rlkit.compiler.primitives import Array
 from rlkit.contracts.game import Game
 from rlkit.contracts.observation import Number
 from rlkit.errors import Misfit
-from rlkit.machine.marks import compiled
-from rlkit.machine.primitives import Array
-from rlkit.parts.random import Random
 
 END, ILLEGAL = -1, -2
 GAMMA = 0.9

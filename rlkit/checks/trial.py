@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from rlkit.compiler.calls import compiling
 from rlkit.config.compose import standard_composer
 from rlkit.config.defaults import main_config
 from rlkit.config.registry import registry
-from rlkit.config.settle import settle
+from rlkit.config.resolver import resolve
 from rlkit.config.setup import Setup
 from rlkit.contracts.game import Game
 from rlkit.errors import BadInput
-from rlkit.machine.calls import compiling
 from rlkit.play import playout
 from rlkit.storage.files import read_tree, write_tree
 from rlkit.storage.tree import Tree
@@ -40,7 +40,7 @@ class Trial:
 
     def setup(self, **settings: Any) -> Setup:
         pairs = [pair for pair in self.pairs if pair[0].partition(".")[0] not in settings]
-        return settle(standard_composer().said([(self.kind, self.plugin), *pairs, *settings.items()]))
+        return resolve(standard_composer().said([(self.kind, self.plugin), *pairs, *settings.items()]))
 
     def setups(self) -> Iterator[Setup]:
         """With the game that was named, or else with each installed game that fits, the default one first."""

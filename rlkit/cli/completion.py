@@ -8,7 +8,7 @@ from omegaconf import DictConfig, OmegaConf
 
 from rlkit.config.compose import Composer
 from rlkit.config.overrides import read_word
-from rlkit.config.settle import settle
+from rlkit.config.resolver import resolve
 from rlkit.errors import BadInput
 
 
@@ -20,7 +20,7 @@ class _Settled(ConfigLoaderImpl):
     def load_configuration(self, config_name: str | None, overrides: list[str], *_: Any, **__: Any) -> DictConfig:
         try:
             words = [word for word in map(read_word, overrides) if word.values and not word.is_hydras]
-            return OmegaConf.create(settle(self.composer.said([(word.key, word.values[0]) for word in words])).config)
+            return OmegaConf.create(resolve(self.composer.said([(word.key, word.values[0]) for word in words])).config)
         except BadInput:
             return OmegaConf.create()
 

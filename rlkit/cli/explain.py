@@ -6,11 +6,11 @@ import sys
 from rlkit.cli.arguments import Parser
 from rlkit.cli.saved import answer, opened, positive
 from rlkit.cli.screen import console
+from rlkit.display.explanation import Explainer
+from rlkit.display.pictures.panel import panel
 from rlkit.errors import BadInput
 from rlkit.runs.commands import reproducing
 from rlkit.runs.run import Run
-from rlkit.views.lesson import Lesson
-from rlkit.views.pictures.panel import panel
 
 UNATTENDED = 10  # steps to show when nobody is there to press Enter
 STILL = 3  # steps without a change after which it says why
@@ -36,7 +36,7 @@ def run(argv: list[str]) -> None:
         if not saved.setup.classes["learner"].trains:
             name = saved.config["learner"]["name"]
             raise BadInput(f"learner={name} does not learn, so it has no update. `rlkit inspect` shows its values.")
-        lesson, still = Lesson(saved), 0
+        lesson, still = Explainer(saved), 0
         for number in itertools.count(1) if asks else range(1, 1 + (options.steps or UNATTENDED)):
             title, frame, lines, changed = lesson.next()
             still += not changed

@@ -7,21 +7,21 @@ from rich.console import Console
 from rlkit.cli.arguments import Parser
 from rlkit.cli.saved import answer, opened
 from rlkit.cli.screen import console
+from rlkit.display.move_values import MoveValues, move_values_in
+from rlkit.display.pictures.panel import panel
+from rlkit.display.playback import Frame, Playback
 from rlkit.errors import BadInput
-from rlkit.views.appraisal import Appraisal, appraise_state
-from rlkit.views.episode import Episode, Frame
-from rlkit.views.pictures.panel import panel
 
 MOST_NAMED = 16
 
 
-def _show(episode: Episode, out: Console, hints: bool) -> None:
-    appraisal = appraise_state(episode.agent, episode.state) if hints else Appraisal([])
+def _show(episode: Playback, out: Console, hints: bool) -> None:
+    values = move_values_in(episode.agent, episode.state) if hints else MoveValues([])
     status = episode.progress() if episode.game.players == 1 and episode.goes_on else ""
-    out.print(panel(Frame(episode.game.picture(episode.state), appraisal, status=status), out))
+    out.print(panel(Frame(episode.game.picture(episode.state), values, status=status), out))
 
 
-def _ask(episode: Episode, out: Console) -> int | None:
+def _ask(episode: Playback, out: Console) -> int | None:
     """A legal move, or None to leave."""
     moves: dict[str, int] = {episode.game.move_name(move): move for move in episode.game.moves(episode.state)}
     names = list(moves)
@@ -47,7 +47,7 @@ def run(argv: list[str]) -> None:
         game = saved.setup.game
         if options.second and game.players == 1:
             raise BadInput("--second needs a game for two players, and this one is for one.")
-        episode = Episode(saved.examined, int(options.second), options.seed)
+        episode = Playback(saved.examined, int(options.second), options.seed)
         seat = "You play the game yourself" if game.players == 1 else "You move first (--second to swap)"
         out.print(f"{'You move second' if options.second else seat}. Type ? for the agent's values, q to leave.\n")
         while episode.goes_on:

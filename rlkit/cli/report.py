@@ -2,18 +2,18 @@
 
 from rlkit.cli.arguments import Parser
 from rlkit.cli.saved import opened
+from rlkit.display.extra import require_report_extra
 from rlkit.storage.files import write_text
 from rlkit.sweeps.plan import is_sweep
 from rlkit.sweeps.summary import Summary
-from rlkit.views.extra import require_report_extra
 
 
 def run(argv: list[str]) -> None:
     parser = Parser("report").with_folder()
     options = parser.parse_args(argv)
     require_report_extra("A report")
-    from rlkit.views.report.run_report import run_page
-    from rlkit.views.report.sweep_report import sweep_page
+    from rlkit.display.report.run_report import run_page
+    from rlkit.display.report.sweep_report import sweep_page
 
     if is_sweep(options.folder):
         if options.words:

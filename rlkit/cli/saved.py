@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from rlkit.cli.arguments import given
-from rlkit.machine.calls import compiling
+from rlkit.compiler.calls import compiling
 from rlkit.runs.run import Run
 
 

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from rich.table import Table
 
 from rlkit.cli.screen import console, progress_bar
+from rlkit.display.extra import has_report_extra
+from rlkit.display.verdict import as_certain, verdict
 from rlkit.grading.intervals import Estimate
 from rlkit.runs.batch import Watcher
 from rlkit.runs.commands import command
 from rlkit.runs.run import Run
 from rlkit.training.session import Session
-from rlkit.views.extra import has_report_extra
-from rlkit.views.verdict import as_certain, verdict
 
 
 def live_score(session: Session | None) -> str:
@@ -20,7 +20,7 @@ def live_score(session: Session | None) -> str:
     point = session.curve[-1]
     score = next((name for name in session.grader.goal if name in point), "return")
     value = Estimate(point[score], point.get(f"{score}_low"), point.get(f"{score}_high"))
-    return f"{score} {as_certain(score, value)} after {session.course.steps:,} steps"
+    return f"{score} {as_certain(score, value)} after {session.loop.steps:,} steps"
 
 
 def watched(work: Callable[[Watcher], Run]) -> None:

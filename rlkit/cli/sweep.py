@@ -13,6 +13,7 @@ from rlkit.cli.single import live_score
 from rlkit.config.compose import Composer
 from rlkit.config.overrides import Word
 from rlkit.config.text_files import user_path
+from rlkit.display.ranking import legend, ranking, settings_of
 from rlkit.errors import Interrupted, RlkitError
 from rlkit.runs.batch import Watcher
 from rlkit.runs.commands import command
@@ -21,7 +22,6 @@ from rlkit.sweeps import launch
 from rlkit.sweeps.jobs import FAILURE, Worker
 from rlkit.sweeps.plan import Job, Plan, label, plan, with_experiment
 from rlkit.sweeps.summary import Summary
-from rlkit.views.ranking import legend, ranking, settings_of
 
 
 def start(words: list[Word], master: DictConfig, composer: Composer, config_dir: Path | None) -> None:

@@ -7,10 +7,10 @@ from rlkit.cli import single
 from rlkit.cli.arguments import Parser
 from rlkit.config.compose import composer_for
 from rlkit.config.overrides import read_word, single_value
-from rlkit.config.settle import settle
+from rlkit.config.resolver import resolve
 from rlkit.config.text_files import user_path
 from rlkit.errors import BadInput
-from rlkit.runs import finish
+from rlkit.runs import trainer
 from rlkit.storage.folder import new_folder
 
 
@@ -40,10 +40,10 @@ def run(argv: list[str]) -> None:
         return
     if any(word.key.startswith(("hydra/launcher", "hydra/sweeper")) for word in typed):
         raise BadInput("Launchers and sweepers run sweeps: add -m.")
-    setup = settle(composer.said([(word.key, single_value(word)) for word in words]))
+    setup = resolve(composer.said([(word.key, single_value(word)) for word in words]))
     if options.cfg:
         print(yaml.safe_dump(setup.config, sort_keys=False, allow_unicode=True), end="")
         return
     name = "_".join(setup.config[kind]["name"] for kind in ("game", "learner"))
     path = user_path(setup.launch.out) if setup.launch.out else new_folder(name)
-    single.watched(lambda watcher: finish.start(setup, path, watcher))
+    single.watched(lambda watcher: trainer.train_run(setup, path, watcher))

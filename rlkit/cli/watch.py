@@ -11,10 +11,10 @@ from rlkit.cli.arguments import Parser
 from rlkit.cli.saved import opened, positive
 from rlkit.cli.screen import console
 from rlkit.config.text_files import user_path
-from rlkit.views.episode import STORED_STEPS, Frame, frames, pace, usual_episodes
-from rlkit.views.extra import require_report_extra
-from rlkit.views.pictures.panel import panel
-from rlkit.views.verdict import verdict
+from rlkit.display.extra import require_report_extra
+from rlkit.display.pictures.panel import panel
+from rlkit.display.playback import STORED_STEPS, Frame, frames, pace, usual_episodes
+from rlkit.display.verdict import verdict
 
 MOST_STEPS = 10_000  # of an episode
 PAUSE = 8  # at the end of an episode, in steps
@@ -57,7 +57,7 @@ def run(argv: list[str]) -> None:
         steps = options.steps or (STORED_STEPS if options.gif else MOST_STEPS)
         shown = frames(agent, options.seed, options.episodes or usual_episodes(agent), steps)
         if options.gif:
-            from rlkit.views.pictures.gif import write_gif
+            from rlkit.display.pictures.gif import write_gif
 
             reel = list(shown)
             write_gif(options.gif, reel, options.speed or pace(reel[0].picture, players))

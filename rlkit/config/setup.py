@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from rlkit.compiler.fingerprint import sources_fixed
+from rlkit.compiler.marks import compiled, is_compiled
 from rlkit.config.defaults import defaults_of
 from rlkit.config.registry import registry
 from rlkit.config.settings import Launch, Settings
@@ -18,8 +20,6 @@ from rlkit.contracts.learner import Learner
 from rlkit.contracts.plugin import Plugin
 from rlkit.contracts.reward import Reward
 from rlkit.errors import BadInput, did_you_mean
-from rlkit.machine.fingerprint import sources_fixed
-from rlkit.machine.marks import compiled, is_compiled
 from rlkit.version import PACKAGE, __version__
 
 

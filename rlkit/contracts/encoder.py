@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from rlkit.basics.table import UNSEEN, Index
+from rlkit.compiler.primitives import Array
 from rlkit.contracts.plugin import Plugin
-from rlkit.machine.primitives import Array
-from rlkit.parts.table import UNSEEN, Index
 
 
 class Encoder(Plugin):

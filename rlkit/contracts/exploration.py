@@ -2,10 +2,10 @@
 
 from typing import Any, Generic, TypeVar
 
+from rlkit.basics.random import Random
+from rlkit.compiler.primitives import Array
 from rlkit.contracts.learner import View
 from rlkit.contracts.plugin import Plugin
-from rlkit.machine.primitives import Array
-from rlkit.parts.random import Random
 
 Kept = TypeVar("Kept")
 

@@ -6,13 +6,13 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from rlkit.basics.random import Random, digest
+from rlkit.compiler.marks import is_compiled
+from rlkit.compiler.primitives import Array, conformed, shelf_width
 from rlkit.contracts.observation import Bounds, Number
 from rlkit.contracts.picture import Picture
 from rlkit.contracts.plugin import Plugin
 from rlkit.errors import BadInput
-from rlkit.machine.marks import is_compiled
-from rlkit.machine.primitives import Array, conformed, shelf_width
-from rlkit.parts.random import Random, digest
 
 State = TypeVar("State")
 

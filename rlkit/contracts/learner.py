@@ -2,10 +2,10 @@
 
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from rlkit.basics.random import Random
+from rlkit.compiler.primitives import Array
 from rlkit.contracts.encoder import Encoder
 from rlkit.contracts.plugin import Plugin
-from rlkit.machine.primitives import Array
-from rlkit.parts.random import Random
 
 Kept = TypeVar("Kept")
 

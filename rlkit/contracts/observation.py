@@ -5,9 +5,9 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from rlkit.machine.marks import Record, compiled
-from rlkit.machine.primitives import Array, as_floats, as_whole, as_wholes, as_word
-from rlkit.parts.random import combine
+from rlkit.basics.random import combine
+from rlkit.compiler.marks import Record, compiled
+from rlkit.compiler.primitives import Array, as_floats, as_whole, as_wholes, as_word
 
 
 class Number(NamedTuple):

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
-from rlkit.machine.marks import Record
+from rlkit.compiler.marks import Record
 
 UNSET: Any = "???"  # Hydra's mark for a value that is still to be filled in
 Method = TypeVar("Method", bound=Callable[..., Any])

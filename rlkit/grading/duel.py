@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from rlkit.compiler.calls import Call, kernel
+from rlkit.compiler.marks import Record, compiled
+from rlkit.compiler.primitives import Array
 from rlkit.contracts.game import Game
 from rlkit.grading.model import OVER, Model
-from rlkit.machine.calls import Call, kernel
-from rlkit.machine.marks import Record, compiled
-from rlkit.machine.primitives import Array
 
 TOLERANCE = 1e-9
 SCORE, WINS, LOSSES, WORST, TALLY = range(5)  # what to measure; further tallies follow

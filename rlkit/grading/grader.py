@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rlkit.basics.numbers import count_of, highest
+from rlkit.compiler.calls import Call
+from rlkit.compiler.primitives import Array
 from rlkit.errors import BadInput, did_you_mean
 from rlkit.grading.duel import DuelGrade, Solution
 from rlkit.grading.intervals import VERSUS, Estimate
 from rlkit.grading.model import Model
 from rlkit.grading.sampled import BATCHES, Sample, Size
 from rlkit.grading.solo import Optimum, SoloGrade
-from rlkit.grading.truth import goal_of, truth_of
-from rlkit.machine.calls import Call
-from rlkit.machine.primitives import Array
-from rlkit.parts.numbers import count_of, highest
+from rlkit.grading.solver import goal_of, solved
 from rlkit.play.agent import Agent
 from rlkit.play.match import Anyone
 
@@ -68,7 +68,7 @@ class Grader:
     def __init__(self, agent: Agent, rival: Agent | None, seed: int) -> None:
         self.agent, self.rival, self.seed = agent, rival, seed
         game = agent.learner.game
-        self.goal, (model, self.solution, self.obstacle, _) = goal_of(game), truth_of(game)
+        self.goal, (model, self.solution, self.obstacle, _) = goal_of(game), solved(game)
         self.exact: DuelGrade | SoloGrade | None = None
         if model and self.solution:
             chances, self.rereads = np.zeros(model.choices), np.zeros(1, int)

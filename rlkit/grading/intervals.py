@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlkit.machine.primitives import Array
+from rlkit.compiler.primitives import Array
 
 VERSUS = ("wins_vs_", "losses_vs_")
 LEVEL = 0.95

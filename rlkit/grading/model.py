@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from rlkit.basics.random import Random
+from rlkit.basics.table import Index
+from rlkit.compiler.calls import kernel
+from rlkit.compiler.marks import Memory, Record, compiled
+from rlkit.compiler.primitives import Array, as_floats, as_words, put, take
 from rlkit.contracts.game import Game
-from rlkit.machine.calls import kernel
-from rlkit.machine.marks import Memory, Record, compiled
-from rlkit.machine.primitives import Array, as_floats, as_words, put, take
-from rlkit.parts.random import Random
-from rlkit.parts.table import Index
 
 OVER = 0  # the position that stands for every finished game
 LIMITS = {True: 1_000_000, False: 20_000}  # positions, by whether the game runs at machine speed

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from rlkit.basics.numbers import pick_highest
+from rlkit.basics.random import Random
+from rlkit.compiler.calls import Call
+from rlkit.compiler.marks import Memory
+from rlkit.compiler.primitives import Array, as_floats
 from rlkit.contracts.game import Game
 from rlkit.errors import BadInput
 from rlkit.grading.model import OVER, Model
-from rlkit.machine.calls import Call
-from rlkit.machine.marks import Memory
-from rlkit.machine.primitives import Array, as_floats
-from rlkit.parts.numbers import pick_highest
-from rlkit.parts.random import Random
 from rlkit.version import BUILT_IN
 
 TOLERANCE = 1e-9

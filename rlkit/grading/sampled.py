@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rlkit.basics.random import Random
+from rlkit.compiler.calls import Call
+from rlkit.compiler.marks import Memory
+from rlkit.compiler.primitives import Array
 from rlkit.grading.intervals import Estimate, of_batches, of_count
-from rlkit.machine.calls import Call
-from rlkit.machine.marks import Memory
-from rlkit.machine.primitives import Array
-from rlkit.parts.random import Random
 from rlkit.play.agent import Agent
 from rlkit.play.match import Duel, Match, OwnScore
 

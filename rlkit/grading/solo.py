@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from rlkit.compiler.calls import Call, kernel
+from rlkit.compiler.marks import Record, compiled
+from rlkit.compiler.primitives import Array
 from rlkit.contracts.game import Game
 from rlkit.grading.model import OVER, Model
-from rlkit.machine.calls import Call, kernel
-from rlkit.machine.marks import Record, compiled
-from rlkit.machine.primitives import Array
 
 WORK_LIMITS = {False: 10_000_000, True: 200_000_000}  # positions to follow: on the curve, and in the end
 

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from rlkit.basics.numbers import pick_highest
+from rlkit.basics.random import Random
+from rlkit.basics.table import Index
+from rlkit.compiler.marks import Memory
+from rlkit.compiler.primitives import Array
 from rlkit.contracts.learner import Learner, View
-from rlkit.machine.marks import Memory
-from rlkit.machine.primitives import Array
-from rlkit.parts.numbers import pick_highest
-from rlkit.parts.random import Random
-from rlkit.parts.table import Index
 
 
 class Agent(Memory):

@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rlkit.basics.random import Random
+from rlkit.compiler.marks import Memory, compiled
+from rlkit.compiler.primitives import Array, as_floats
 from rlkit.contracts.game import Game
 from rlkit.contracts.reward import Reward
-from rlkit.machine.marks import Memory, compiled
-from rlkit.machine.primitives import Array, as_floats
-from rlkit.parts.random import Random
 
 
 class Turn(NamedTuple):

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rlkit.basics.random import Random
+from rlkit.compiler.marks import is_compiled
+from rlkit.compiler.primitives import conformed
 from rlkit.contracts.game import Game
 from rlkit.errors import BadInput
-from rlkit.machine.marks import is_compiled
-from rlkit.machine.primitives import conformed
-from rlkit.parts.random import Random
 
 STEPS = 200
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from rlkit.compiler.calls import compiling
 from rlkit.config.setup import Setup
 from rlkit.errors import BadInput
-from rlkit.machine.calls import compiling
 from rlkit.play.agent import Agent
 from rlkit.storage.tree import Tree
 from rlkit.training.session import Session
@@ -29,7 +29,7 @@ def _leaves(part: Any, path: str) -> Iterator[tuple[str, Any]]:
 
 def _numbers(session: Session) -> dict[str, Any]:
     tree: Tree = session.snapshot()
-    state = session.course.resume()
+    state = session.loop.resume()
     return dict(_leaves(tree.parts, "")) | tree.arrays | {"values": session.agent._values, "state": state}
 
 

@@ -78,7 +78,7 @@ class Batch:
             while session.advance():
                 between_slices()
                 self._watch_memory()
-                if untried and session.course.steps >= 100:
+                if untried and session.loop.steps >= 100:
                     session.snapshot()  # a memory that cannot be saved is refused now, not at the end
                     untried = False
                 if time.monotonic() - saved_at > self.setup.settings.save_every or saved_at < self.warned_at:
@@ -168,7 +168,7 @@ class Batch:
         """Save what has been trained so far. After a failure, that failure is the one to tell."""
         is_stop = isinstance(error, KeyboardInterrupt | MemoryFull)
         for session in list(self.active.values()):
-            if is_stop or session.course.steps:
+            if is_stop or session.loop.steps:
                 with nullcontext() if is_stop else suppress(RlkitError):
                     self._save(session)
 
@@ -197,10 +197,10 @@ def require_room_to_go_on(folder: RunFolder, setup: Setup) -> None:
     for seed in setup.seeds:
         if (file := folder.latest_file(seed)).exists():
             with reading(file):
-                course = read_tree(file, with_arrays=False).parts["course"]["memory"]
+                loop = read_tree(file, with_arrays=False).parts["course"]["memory"]
                 for name in ("steps", "episodes"):
-                    if setup.config[name] is not None and setup.config[name] < course[name]:
+                    if setup.config[name] is not None and setup.config[name] < loop[name]:
                         raise BadInput(
-                            f"{name}={setup.config[name]} is less than the {course[name]:,} that {folder.path} "
+                            f"{name}={setup.config[name]} is less than the {loop[name]:,} that {folder.path} "
                             "has been trained for. Give the new total."
                         )

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from rlkit.basics.random import Random
+from rlkit.basics.table import Index
 from rlkit.config.setup import Setup
 from rlkit.contracts.game import Game
 from rlkit.errors import BadInput
 from rlkit.grading.model import OBSTACLES, TOO_LARGE, Model
-from rlkit.grading.truth import model_of, truth_of
-from rlkit.parts.random import Random
-from rlkit.parts.table import Index
+from rlkit.grading.solver import model_of, solved
 from rlkit.play.playout import STEPS, Played, looks_of, random_play
 from rlkit.storage.files import read_json, reading
 from rlkit.storage.folder import RunFolder
@@ -85,7 +85,7 @@ def require_unchanged(folder: RunFolder, setup: Setup) -> None:
     with reading(folder.path / "run.json"):
         stored = dict(read_json(folder.path / "run.json").get("behaviour", {}))
     now = _played(setup, None) if "game played" in stored else behaviour_of(setup)
-    if "game in full" in stored and truth_of(setup.game).obstacle == OBSTACLES[TOO_LARGE]:
+    if "game in full" in stored and solved(setup.game).obstacle == OBSTACLES[TOO_LARGE]:
         return  # as when @compiled has been taken off
     for name in (name for name, digest in stored.items() if now.get(name) != digest):
         if not setup.game.copyable and _played(setup, None) != now:

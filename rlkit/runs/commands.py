@@ -9,7 +9,7 @@ from typing import Any
 
 from rlkit.config.dotted import nested
 from rlkit.config.registry import SECTIONS
-from rlkit.config.settle import settle
+from rlkit.config.resolver import resolve
 from rlkit.config.setup import Setup
 from rlkit.config.values import typed
 from rlkit.errors import BadInput
@@ -42,7 +42,7 @@ def reproducing(setup: Setup) -> str:
 
     def settled() -> dict[str, Any]:
         classes = {kind: cls for kind, cls in setup.classes.items() if kind in said and kind != "opponent"}
-        return _flat(settle(nested((said | classes).items()), trusted).config)
+        return _flat(resolve(nested((said | classes).items()), trusted).config)
 
     while True:
         try:

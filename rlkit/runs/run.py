@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rlkit.config.registry import KINDS, SECTIONS, registry
-from rlkit.config.settle import settle
+from rlkit.config.resolver import resolve
 from rlkit.config.setup import Setup
 from rlkit.config.values import settings_of, typed
 from rlkit.errors import BadInput
@@ -49,9 +49,9 @@ def setup_from(config: dict[str, Any], given: dict[str, Any], trusted: bool = Fa
     config = copy.deepcopy(config)
     for key, value in given.items():
         config[key] = _with_class(key, config[key], value) if key in SECTIONS else value
-    setup = settle(config, trusted, stored=True)
+    setup = resolve(config, trusted, stored=True)
     is_retyped = isinstance(given.get("game"), dict) and setup.game.names_code() in given["game"]
-    return settle(config, trusted=True, stored=True) if is_retyped else setup
+    return resolve(config, trusted=True, stored=True) if is_retyped else setup
 
 
 def stored_setup(folder: RunFolder, given: dict[str, Any], trusted: bool = False) -> Setup:
@@ -166,7 +166,7 @@ class Run:
 
     def _repr_html_(self) -> str | None:
         """The verdict and the learning curve, for notebooks. Views build on runs, hence the late import."""
-        from rlkit.views.report.notebook import notebook_html
+        from rlkit.display.report.notebook import notebook_html
 
         return notebook_html(self)
 

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rlkit.basics.table import Table
+from rlkit.compiler.marks import Memory
+from rlkit.compiler.primitives import Array
 from rlkit.contracts.plugin import Plugin
 from rlkit.errors import BadInput, Diverged
-from rlkit.machine.marks import Memory
-from rlkit.machine.primitives import Array
-from rlkit.parts.table import Table
 
 SMALL = 3  # numbers
 CONTAINERS: dict[str, Any] = {

@@ -10,12 +10,12 @@ from typing import Any
 
 from hydra.core.hydra_config import HydraConfig
 
+from rlkit.compiler.fingerprint import sources_fixed
 from rlkit.config.compose import composer_for
 from rlkit.config.overrides import read_word, single_value
-from rlkit.config.settle import settle
+from rlkit.config.resolver import resolve
 from rlkit.errors import RlkitError
-from rlkit.machine.fingerprint import sources_fixed
-from rlkit.runs import finish
+from rlkit.runs import trainer
 from rlkit.runs.batch import Watcher
 from rlkit.runs.run import Run, score_name, setup_from
 from rlkit.storage.files import write_text, writing
@@ -40,10 +40,10 @@ class Worker:
         if (folder / "run.json").exists():
             job.require_own(RunFolder(folder))
             budget = job.budget if job.is_ahead_of(RunFolder(folder).config()) else {}
-            return finish.resume(folder, self.given | budget, watcher, self.trusted)
-        return finish.start(setup_from(job.config or {}, self.given, self.trusted), folder, watcher)
+            return trainer.resume_run(folder, self.given | budget, watcher, self.trusted)
+        return trainer.train_run(setup_from(job.config or {}, self.given, self.trusted), folder, watcher)
 
-    def do(self, number: int, job: Job, watcher: Watcher = finish.unwatched) -> float:
+    def do(self, number: int, job: Job, watcher: Watcher = trainer.unwatched) -> float:
         """The job's mean score. A failure is noted in the job's folder, and does not stop the others."""
         folder = self.path / str(number)
         try:
@@ -78,4 +78,4 @@ class Worker:
         """Hydra's task function for a job that an optimising sweeper has thought of."""
         hydra = HydraConfig.get()
         pairs = [(word.key, single_value(word)) for word in map(read_word, hydra.overrides.task)]
-        return self.do(hydra.job.num, Job({}, settle(composer_for(self.config_dir).said(pairs)).config))
+        return self.do(hydra.job.num, Job({}, resolve(composer_for(self.config_dir).said(pairs)).config))

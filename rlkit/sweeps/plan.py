@@ -13,13 +13,13 @@ from omegaconf import DictConfig
 from rlkit.config.compose import Composer, experiment_words
 from rlkit.config.overrides import MOST_JOBS, Word
 from rlkit.config.presets import GROUPS
-from rlkit.config.settle import Settler, require_fit
+from rlkit.config.resolver import Resolver, require_fit
 from rlkit.config.setup import Setup
 from rlkit.config.values import typed
 from rlkit.errors import BadInput, Misfit
 from rlkit.runs.batch import require_room_to_go_on
-from rlkit.runs.finish import CHANGEABLE, saved_opponent
 from rlkit.runs.run import setup_from
+from rlkit.runs.trainer import CHANGEABLE, saved_opponent
 from rlkit.storage.files import read_json, reading, write_json
 from rlkit.storage.folder import RunFolder, is_part_of
 
@@ -126,19 +126,19 @@ def plan(words: list[Word], composer: Composer) -> tuple[Plan, Setup]:
     unused: dict[str, BadInput] | None = None
     first: Setup | None = None
     for pairs in combinations(words, composer):
-        settler = Settler(composer.said(pairs), partial_ok=True, trusted=True)
+        resolver = Resolver(composer.said(pairs), partial_ok=True, trusted=True)
         setup, config, reason = None, None, None
         try:
-            setup = settler.setup()
+            setup = resolver.setup()
             require_fit(setup)
             saved_opponent(setup)
         except Misfit as error:
             reason = str(error).partition("\n")[0]
         else:
             config, first = setup.config, first or setup
-        varied = {key: NOT_USED if key in settler.ignored else label(value) for key, value in pairs if key in swept}
+        varied = {key: NOT_USED if key in resolver.ignored else label(value) for key, value in pairs if key in swept}
         jobs.setdefault(json.dumps([varied, setup and setup.config]), Job(varied, config, reason))
-        unused = {key: error for key, error in settler.ignored.items() if unused is None or key in unused}
+        unused = {key: error for key, error in resolver.ignored.items() if unused is None or key in unused}
     if unused:
         raise next(iter(unused.values()))
     if first is None:

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from rlkit.compiler.primitives import Array
 from rlkit.grading.intervals import LEVEL, Estimate, is_yes_or_no, of_count, of_mean
-from rlkit.machine.primitives import Array
 
 RESAMPLES = 2000
 

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from rlkit.compiler.primitives import Array
 from rlkit.errors import BadInput, did_you_mean
 from rlkit.grading.intervals import Estimate
-from rlkit.machine.primitives import Array
 from rlkit.runs.run import score_name
 from rlkit.storage.files import csv_rows, replacing
 from rlkit.sweeps import statistics

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from rlkit.basics.random import Random
+from rlkit.compiler.marks import Memory
+from rlkit.compiler.primitives import Array
 from rlkit.contracts.exploration import Exploration
 from rlkit.contracts.learner import Learner, View
-from rlkit.machine.marks import Memory
-from rlkit.machine.primitives import Array
-from rlkit.parts.random import Random
 
 
 class Policy(Memory):

@@ -5,8 +5,8 @@ import weakref
 from collections.abc import Iterator
 from typing import Any
 
-from rlkit.machine.marks import Memory
-from rlkit.parts.table import Index, Table
+from rlkit.basics.table import Index, Table
+from rlkit.compiler.marks import Memory
 from rlkit.training.headroom import TRIFLE, MemoryFull, headroom
 
 SPARE = 128  # more rows than one step can take

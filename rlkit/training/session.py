@@ -10,19 +10,19 @@ from typing import Any
 
 import numpy as np
 
+from rlkit.basics.random import Random
+from rlkit.basics.table import Index
+from rlkit.compiler.calls import Call
 from rlkit.config.setup import Setup
 from rlkit.grading.grader import Grade, Grader, Metrics
 from rlkit.grading.intervals import of_batches
 from rlkit.grading.sampled import BATCHES, Size
-from rlkit.grading.truth import model_of
-from rlkit.machine.calls import Call
-from rlkit.parts.random import Random
-from rlkit.parts.table import Index
+from rlkit.grading.solver import model_of
 from rlkit.play.agent import Agent
 from rlkit.play.match import Duel, Match
 from rlkit.storage.tree import Tree, flatten, refuse_nan, restore
-from rlkit.training.course import NEVER, Course
 from rlkit.training.loop import train
+from rlkit.training.loop_state import NEVER, LoopState
 from rlkit.training.policy import Policy
 from rlkit.training.rows import Rows, tables_in
 
@@ -71,11 +71,11 @@ class Session:
         self.match = (
             Duel(*terms, Agent(opponent.learner, opponent.memory, opponent.index)) if opponent else Match(*terms)
         )
-        self.course = Course(game, self.settings, self.match, (Random(seed, 2), Random(seed, 5)))
+        self.loop = LoopState(game, self.settings, self.match, (Random(seed, 2), Random(seed, 5)))
 
         tables = list(tables_in((self.agent.memory, self.policy.memory)))
         self.agent.index.in_use |= bool(tables or self.settings.restarts)
-        self.rows = Rows(self.agent.index, [*tables, self.course.seen], self.settings.memory_limit)
+        self.rows = Rows(self.agent.index, [*tables, self.loop.seen], self.settings.memory_limit)
         self.rows.resize(2)
         self.curve: list[Metrics] = []
         self.seconds = 0.0
@@ -86,18 +86,18 @@ class Session:
 
     def prepare(self) -> None:
         """Compile, or load from the cache."""
-        if self.course.steps == 0 and (model := model_of(self.course.game)):
+        if self.loop.steps == 0 and (model := model_of(self.loop.game)):
             self.rows.resize(model.positions + 2)  # as a rule, the table then never has to grow
         self._train: Call[None] | None = None
-        if not self._is_spent() or self.course.steps < self.settings.overtime:
-            self._train = Call(train, self.agent, self.policy, self.match, self.course)
+        if not self._is_spent() or self.loop.steps < self.settings.overtime:
+            self._train = Call(train, self.agent, self.policy, self.match, self.loop)
         exam = self.setup.exam_plugins()
         rival = untrained(exam.rival, self.seed) if exam.rival else None
         self.grader = Grader(examined(self.agent, self.setup, self.seed), rival, self.seed)
 
     def advance(self) -> bool:
         """Do the next short piece of work. False once training is complete."""
-        steps, every = self.course.steps, self.settings.evaluate_every
+        steps, every = self.loop.steps, self.settings.evaluate_every
         point = point_after(int(self.curve[-1]["steps"]), every) if self.curve else 0
         if every == 0:
             point = NEVER
@@ -111,36 +111,36 @@ class Session:
         halt = min(steps + self._slice, end)
         with self.lock:
             self.rows.make_room()
-            self.course.allow(min(halt, point) if steps < point else halt, self.rows.last)
+            self.loop.allow(min(halt, point) if steps < point else halt, self.rows.last)
             self.intact, started = False, time.perf_counter()
             self._train()
             self.intact, spent = True, time.perf_counter() - started
             self.seconds += spent
-        done = max(self.course.steps - steps, 1)
+        done = max(self.loop.steps - steps, 1)
         self._slice = max(1, min(int(done * SLICE_SECONDS / (spent + 1e-6)), 64 * max(done, self._slice)))
         return True
 
     def stepper(self) -> Callable[[], None]:
         """A function that trains one more step, whatever the budget."""
-        call = Call(train, self.agent, self.policy, self.match, self.course)
+        call = Call(train, self.agent, self.policy, self.match, self.loop)
 
         def step() -> None:
-            goal = self.course.steps + 1
-            while self.course.steps < goal:  # the loop also halts when a table is full
+            goal = self.loop.steps + 1
+            while self.loop.steps < goal:  # the loop also halts when a table is full
                 self.rows.make_room()
-                self.course.allow(goal, self.rows.last)
+                self.loop.allow(goal, self.rows.last)
                 call()
 
         return step
 
     def _is_spent(self) -> bool:
         steps, episodes = self.settings.steps, self.settings.episodes
-        return (steps is not None and self.course.steps >= steps) or (
-            episodes is not None and self.course.episodes >= episodes
+        return (steps is not None and self.loop.steps >= steps) or (
+            episodes is not None and self.loop.episodes >= episodes
         )
 
     def _is_complete(self) -> bool:
-        steps = self.course.steps
+        steps = self.loop.steps
         if not self._is_spent():
             return False
         if steps >= self.settings.overtime or self.settings.episodes is not None:
@@ -152,40 +152,40 @@ class Session:
         return self.grader.meets_goal(point) or (bool(self.grader.goal) and not self.grader.can_tell(point))
 
     def _point(self, metrics: Metrics) -> Metrics:
-        course = self.course
-        point: Metrics = {"steps": course.steps, "episodes": course.episodes, **metrics}
+        loop = self.loop
+        point: Metrics = {"steps": loop.steps, "episodes": loop.episodes, **metrics}
         if self._has_own_score:
-            episodes = course.episodes - self.graded_episodes
-            point["training_return"] = (course.score_sum - self.graded_score) / episodes if episodes else None
+            episodes = loop.episodes - self.graded_episodes
+            point["training_return"] = (loop.score_sum - self.graded_score) / episodes if episodes else None
         return point
 
     @property
     def _has_own_score(self) -> bool:
-        return self.course.game.players == 1 or isinstance(self.match, Duel)
+        return self.loop.game.players == 1 or isinstance(self.match, Duel)
 
     def _extend_curve(self) -> None:
-        if self.course.steps >= 100_000:  # earlier, the end of the run is near enough
+        if self.loop.steps >= 100_000:  # earlier, the end of the run is near enough
             refuse_nan(self.agent.memory, self.agent.index.size)
         point = self._point(self.grader.glance(sample_size(self.setup)))
         with self.lock:
             self.curve.append(point)
-            self.graded_episodes, self.graded_score = self.course.episodes, self.course.score_sum
+            self.graded_episodes, self.graded_score = self.loop.episodes, self.loop.score_sum
 
     def share_done(self) -> float:
         steps, episodes = self.settings.steps, self.settings.episodes
-        shares = (self.course.steps / (steps or math.inf), self.course.episodes / (episodes or math.inf))
+        shares = (self.loop.steps / (steps or math.inf), self.loop.episodes / (episodes or math.inf))
         return min(1.0, max(shares))
 
     def _grade(self) -> Grade:
-        games = RIVAL_GAMES[self.setup.is_compiled and self.course.game.is_fast]
+        games = RIVAL_GAMES[self.setup.is_compiled and self.loop.game.is_fast]
         games = games._replace(episodes=min(games.episodes, self.settings.grade_episodes))
-        grade, log = self.grader.grade(sample_size(self.setup), games), self.course.log[: self.course.episodes]
+        grade, log = self.grader.grade(sample_size(self.setup), games), self.loop.log[: self.loop.episodes]
         if len(log) and self._has_own_score:
             recent = log[-max(1, len(log) // 5) :]
             firsts = np.unique(np.linspace(0, len(recent), BATCHES, endpoint=False).astype(int))
 
             def late(means: list[float]) -> dict[str, float]:
-                own = {"return": means[1], "length": means[0], **self.course.game.metrics(means[2:])}
+                own = {"return": means[1], "length": means[0], **self.loop.game.metrics(means[2:])}
                 return {f"training_{name}": value for name, value in own.items()}
 
             found = of_batches(np.diff(firsts, append=len(recent)), np.add.reduceat(recent, firsts), late)
@@ -196,11 +196,11 @@ class Session:
     def result(self) -> dict[str, Any]:
         """The final grade, the whole curve, and the episodes that were logged."""
         refuse_nan(self.agent.memory, self.agent.index.size)
-        course, grade = self.course, self._grade()
+        loop, grade = self.loop, self._grade()
         last, curve = self._point(grade.point()), self.curve
-        if curve and curve[-1]["steps"] == course.steps:
+        if curve and curve[-1]["steps"] == loop.steps:
             last, curve = last | {name: curve[-1][name] for name in last.keys() & {"training_return"}}, curve[:-1]
-        curve, log = [*curve, last], course.log[: course.episodes].tolist()
+        curve, log = [*curve, last], loop.log[: loop.episodes].tolist()
         samples = {
             name: {"episodes": each.episodes, "low": each.low, "high": each.high}
             for name, each in grade.samples.items()
@@ -208,8 +208,8 @@ class Session:
         return {
             "run": {
                 "seed": self.seed,
-                "steps": course.steps,
-                "episodes": course.episodes,
+                "steps": loop.steps,
+                "episodes": loop.episodes,
                 "train_seconds": self.seconds,
                 "states": self.agent.index.size - 1,
                 "goal_steps": next((point["steps"] for point in curve if self.grader.meets_goal(point)), None),
@@ -219,26 +219,26 @@ class Session:
             },
             "curves": curve,
             "episodes": [
-                {"episode": number, "length": int(row[0]), "return": row[1], **course.game.metrics(row[2:])}
+                {"episode": number, "length": int(row[0]), "return": row[1], **loop.game.metrics(row[2:])}
                 for number, row in enumerate(log, 1)
             ],
         }
 
     def _parts(self) -> dict[str, Any]:
-        return {"agent": self.agent, "policy": self.policy, "match": self.match, "course": self.course}
+        return {"agent": self.agent, "policy": self.policy, "match": self.match, "course": self.loop}
 
     def snapshot(self) -> Tree:
         """All that is needed to go on exactly from here. Hold `lock`, or be the one who advances."""
         refuse_nan(self.agent.memory, self.agent.index.size)
-        course = copy.copy(self.course)
-        course.trail = course.trail[: course.trail_length]
-        parts = self._parts() | {"course": course, "state": course.stored_state()}
+        loop = copy.copy(self.loop)
+        loop.trail = loop.trail[: loop.trail_length]
+        parts = self._parts() | {"course": loop, "state": loop.stored_state()}
         progress = {"curve": self.curve, "seconds": self.seconds, "graded": [self.graded_episodes, self.graded_score]}
         return flatten(parts, self.agent.index.size, progress)
 
     def restore(self, tree: Tree) -> None:
-        state = restore(tree, self._parts() | {"state": self.course.stored_state()})["state"]
+        state = restore(tree, self._parts() | {"state": self.loop.stored_state()})["state"]
         self.curve, self.seconds = tree.notes["curve"], tree.notes["seconds"]
         self.graded_episodes, self.graded_score = tree.notes["graded"]
         self.rows.resize(self.agent.index.size)
-        self.course.restore_state(state, self.match)
+        self.loop.restore_state(state, self.match)

@@ -1,0 +1,97 @@
+"""Tables that grow with the states seen: an `Index` gives each key a row, and each `Table` holds those rows."""
+
+from typing import Any
+
+import numpy as np
+
+from rlkit.basics.random import GOLDEN
+from rlkit.compiler.calls import kernel
+from rlkit.compiler.marks import Memory
+from rlkit.compiler.primitives import Array, as_whole, high_bits, wrapping
+
+UNSEEN = 0  # the row of every key that has none yet; it keeps its initial values
+
+
+class Table(Memory):
+    """A row of numbers for every key that the agent has met. The trainer makes room as it fills."""
+
+    def __init__(self, *columns: int, initial: float = 0, dtype: Any = float) -> None:
+        self._initial = initial
+        self.cells: Array = np.full((1, *columns), initial, dtype)
+
+    def resize(self, rows: int, used: int) -> None:
+        # np.zeros costs no memory until a row is written.
+        cells = np.zeros((rows, *self.cells.shape[1:]), self.cells.dtype)
+        if self._initial:
+            cells[used:] = self._initial
+        cells[:used] = self.cells[:used]
+        self.cells = cells
+
+    def value(self, rows: Any, column: int) -> float:
+        """The sum over a state's rows: one as a rule, several with tile coding."""
+        return self._with_others(self.cells[rows[0], column], rows, column)
+
+    def _with_others(self, total: float, rows: Any, column: int) -> float:
+        for place in range(1, len(rows)):
+            total += self.cells[rows[place], column]
+        return total
+
+    def best(self, view: Any) -> float:
+        """The highest value among a view's legal moves, or 0 if the game is over."""
+        best, first = -np.inf if len(view.columns) else 0.0, self.cells[view.rows[0]]
+        for place in range(len(view.columns)):
+            value = self._with_others(first[view.columns[place]], view.rows, view.columns[place])
+            best = value if value > best else best
+        return best
+
+    def read(self, view: Any, out: Array, offset: int = 0) -> None:
+        """Write the value of each of a view's legal moves into `out`. Their columns may lie `offset` further on."""
+        first = self.cells[view.rows[0], offset:]
+        for place in range(len(view.columns)):
+            out[place] = self._with_others(first[view.columns[place]], view.rows, offset + view.columns[place])
+
+    def add(self, rows: Any, column: int, change: float) -> None:
+        """Change `value` by this much."""
+        for place in range(len(rows)):
+            self.cells[rows[place], column] += change / len(rows)
+
+
+class Index(Memory):
+    """Numbers keys 1, 2, 3, … in the order of their arrival, so that rows stay where they are on growth."""
+
+    def __init__(self, rows: int, in_use: bool = True) -> None:
+        self.in_use = in_use  # an agent without tables need not work out keys
+        self.size = 1
+        self.keys = Table(dtype=np.int64)
+        self.keys.resize(rows, 1)
+        self.rebuild()
+
+    def rebuild(self) -> None:
+        """Fit the hash slots to the keys' table."""
+        rows = len(self.keys.cells)  # a small table gets more slots, since each collision is a mispredicted branch
+        self._bits = (max(2 * rows, min(8 * rows, 2**16)) - 1).bit_length()
+        self._slots: Array = np.zeros(1 << self._bits, np.uint32)
+        if self.size > 1:
+            _fill_slots(self)
+
+    def _slot(self, key: int) -> int:
+        slot = high_bits(wrapping(key ^ high_bits(key, 32), GOLDEN, 0), self._bits)
+        while self._slots[slot] != UNSEEN and self.keys.cells[self._slots[slot]] != key:
+            slot = (slot + 1) & (len(self._slots) - 1)
+        return slot
+
+    def row(self, key: int, insert: bool) -> int:
+        """The key's row. A new key gets one only with `insert`, and is `UNSEEN` otherwise."""
+        key = as_whole(key)
+        slot = self._slot(key)
+        if self._slots[slot] == UNSEEN and insert:
+            self.keys.cells[self.size] = key
+            self._slots[slot] = self.size
+            self.size += 1
+        return int(self._slots[slot])
+
+
+@kernel
+def _fill_slots(index: Index) -> None:
+    for row in range(1, index.size):
+        index._slots[index._slot(index.keys.cells[row])] = row

@@ -1,0 +1,115 @@
+"""What an agent makes of a position: a value for each legal move."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rlkit.compiler.calls import kernel
+from rlkit.compiler.primitives import Array, put, take
+from rlkit.contracts.game import Game
+from rlkit.contracts.learner import View
+from rlkit.grading.solver import model_of, solution_of
+from rlkit.play.agent import Agent
+from rlkit.training.rows import tables_in
+
+TRUTH = "true: the score that follows with best play, not discounted."
+
+
+class Option(NamedTuple):
+    move: int
+    name: str
+    value: float
+    is_best: bool
+    truth: str = ""  # the true value, where it is known
+
+
+class MoveValues(NamedTuple):
+    options: list[Option]  # in the game's order; none if the game is over
+    unseen: bool = False  # training never met this state, so the values are only the initial ones
+
+    @property
+    def has_truth(self) -> bool:
+        return any(option.truth for option in self.options)
+
+    def leading(self, most: int, keep: int | None = None) -> list[Option]:
+        """All options if there is room; otherwise the move to `keep`, and the best."""
+        if len(self.options) <= most:
+            return self.options
+        return sorted(self.options, key=lambda option: (option.move != keep, -option.value))[:most]
+
+    def text(self, option: Option) -> str:
+        return "unseen" if self.unseen else amount(option.value)
+
+    def on_board(self) -> dict[int | None, tuple[str, bool]]:
+        """For each move: its value in a few signs, and whether it is a best one."""
+        return {} if self.unseen else {each.move: (amount(each.value, 2), each.is_best) for each in self.options}
+
+
+def amount(value: float, decimals: int = 3) -> str:
+    """Large numbers give up decimals, so that all are about as wide."""
+    if not abs(value) < 1e6:
+        return f"{value:.1g}"
+    if value and not round(value, decimals):  # a slim loss must not read as a draw
+        return f"{value:.0e}".replace("e-0", "e-")
+    decimals = max(0, decimals + 1 - len(str(int(abs(value)))))
+    return f"{value + 0.0:.{decimals}f}"
+
+
+def is_unseen(agent: Agent, view: View) -> bool:
+    return agent.index.in_use and not any(view.rows) and any(tables_in(agent.memory))
+
+
+@kernel
+def _search(agent: Agent, shelf: Array, out: Array) -> None:
+    values = agent.values(agent.look(take(shelf, 0, agent.learner.game.example), 0, False))
+    for place in range(len(values)):
+        out[place] = values[place]
+
+
+def values_in(agent: Agent, view: View) -> Array:
+    """A learner that does not train may search, and that is worth compiling."""
+    game = agent.learner.game
+    if agent.learner.trains or not (game.is_fast and game.copyable):
+        return agent.values(view).copy()
+    shelf, values = game.shelf(1), np.zeros(len(view.moves))
+    put(shelf, 0, view.state, game.example)
+    _search(agent, shelf, values)
+    return values
+
+
+def _true_values(game: Game[Any], state: Any) -> list[str]:
+    model, solution = model_of(game), solution_of(game)
+    if not (model and solution and (position := model.index.row(game.position(state), False))):
+        return []
+    return [f"{round(solution.worths[choice], 3) + 0.0:.5g}" for choice in model.choices_of(position)]
+
+
+def move_values(agent: Agent, view: View, values: Array, with_truth: bool = False) -> MoveValues:
+    game, best = agent.learner.game, values.max()
+    truths = _true_values(game, view.state) if with_truth else []
+    options = [
+        Option(move, game.move_name(move), value, bool(value == best), truths[place] if truths else "")
+        for place, (move, value) in enumerate(zip(view.moves.tolist(), values.tolist()))
+    ]
+    return MoveValues(options, is_unseen(agent, view))
+
+
+def move_values_in(agent: Agent, state: Any) -> MoveValues:
+    view = agent.look(state, 0, False)
+    return move_values(agent, view, values_in(agent, view), with_truth=True)
+
+
+class Weights(NamedTuple):
+    inputs: list[str]
+    moves: list[str]
+    numbers: Array
+    note: str
+
+
+def weights_of(agent: Agent, most_inputs: int = 40, most_moves: int = 9) -> Weights | None:
+    if (weights := agent.learner.weights(agent.memory)) is None:
+        return None
+    shown = weights[:most_inputs, :most_moves]
+    note = "" if shown.size == weights.size else f"These are the first {shown.size:,} of {weights.size:,} weights."
+    inputs = agent.learner.encoder.feature_names[: len(shown)]
+    return Weights(inputs, [agent.learner.game.move_name(move) for move in range(shown.shape[1])], shown, note)

@@ -1,0 +1,89 @@
+"""Episodes to look at, played one move at a time and only ever forwards."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from rlkit.basics.numbers import pick_highest
+from rlkit.basics.random import Random
+from rlkit.contracts.picture import Picture, Scene
+from rlkit.display.move_values import MoveValues, move_values, values_in
+from rlkit.play.agent import Agent, move_at
+from rlkit.play.match import Match, OwnScore
+
+STREAM = 6  # of random numbers; training and grading have others
+STORED_STEPS = 400  # of an episode in a report or a GIF
+SHORT = 200  # steps; episodes that cannot be longer are shown several in a row
+
+
+class Frame(NamedTuple):
+    picture: Picture
+    values: MoveValues
+    move: int | None = None  # the one that is played next
+    status: str = ""
+    own_turn: bool = True
+
+
+class Playback:
+    """`score` is that of the player in `seat`."""
+
+    def __init__(self, agent: Agent, seat: int, seed: int) -> None:
+        self.agent, self.game, self.seat = agent, agent.learner.game, seat
+        self.match = Match(self.game, OwnScore(), Random(seed, STREAM), False)
+        self.state, _, self.score, self.over = self.match.begin(seat)
+
+    @property
+    def goes_on(self) -> bool:
+        return not (self.over or self.match.is_cut_off(self.state))
+
+    @property
+    def own_turn(self) -> bool:
+        return bool(self.game.player(self.state) == self.seat)
+
+    def play(self, move: int | None = None, with_truth: bool = False) -> Frame:
+        """Play a legal move, or else the agent's best. Returns the moment before it."""
+        view, picture, own_turn = self.agent.look(self.state, 0, False), self.game.picture(self.state), self.own_turn
+        values = values_in(self.agent, view)
+        choice = pick_highest(values, self.match.rng) if move is None else int(np.argmax(view.moves == move))
+        played = move_at(view, choice)
+        frame = Frame(picture, move_values(self.agent, view, values, with_truth), played, self.progress(), own_turn)
+        activities = self.agent.activities(view, values, choice, analog=move is None)
+        self.state, _, score, self.over = self.match.moved(self.state, played, activities)
+        self.score += score if own_turn else -score
+        return frame
+
+    def progress(self) -> str:
+        if self.game.players == 2:
+            return f"move {self.match.length + 1}"
+        return f"step {self.match.length:,}, score {self.score:g}"
+
+    def result(self, winner: str, loser: str) -> str:
+        """How it ended. The two words are for a win and a loss of the player in `seat`."""
+        if self.game.players == 2 and self.over:
+            return winner if self.score > 0 else loser if self.score < 0 else "A draw."
+        ending, steps = "Over" if self.over else "Stopped", self.match.length
+        return f"{ending} after {steps:,} step{'s' * (steps != 1)} with a score of {self.score:g}."
+
+
+def usual_episodes(agent: Agent) -> int:
+    return 3 if agent.learner.game.max_steps <= SHORT else 1
+
+
+def frames(agent: Agent, seed: int, episodes: int, most_steps: int, with_truth: bool = False) -> Iterator[Frame]:
+    """Greedy play; with two players, against a random one and from each seat in turn."""
+    game = agent.learner.game
+    for number in range(episodes):
+        episode = Playback(agent, number % game.players, seed + number)
+        while episode.goes_on and episode.match.length < most_steps:
+            moves = [] if episode.own_turn else game.moves(episode.state)
+            frame = episode.play(moves[episode.match.rng.below(len(moves))] if moves else None, with_truth)
+            mover = "" if game.players == 1 else ": the agent" if frame.own_turn else ": a random player"
+            yield frame._replace(status=frame.status + mover)
+        result = episode.result("The agent wins.", "The random player wins.")
+        yield Frame(game.picture(episode.state), MoveValues([]), status=result)
+
+
+def pace(picture: Picture, players: int) -> float:
+    """Steps a second that the eye can follow."""
+    return 1 if players == 2 else 12 if isinstance(picture, Scene) else 5

@@ -1,0 +1,122 @@
+"""The charts of how learning went, for one run or for the jobs of a sweep."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from rlkit.compiler.marks import compiled
+from rlkit.compiler.primitives import Array
+from rlkit.config.setup import AsItIs
+from rlkit.contracts.learner import Learner, View
+from rlkit.display.report.charts import Chart, Scales, line_chart
+from rlkit.display.report.curves import Columns, by_episode, by_steps, episodes_by_steps, readable_range
+from rlkit.display.verdict import MEANINGS
+from rlkit.grading.grader import Grader
+from rlkit.grading.intervals import Estimate, is_share
+from rlkit.grading.sampled import Size
+from rlkit.runs.run import Run
+from rlkit.training.session import sample_size, untrained
+
+Levels = dict[str, dict[str, Estimate]]  # for each metric: random, optimal or goal
+WIDE = 30  # numbers of one sign that differ by this factor get a logarithmic axis
+MOST_BLOCKS = 1500  # points in all the curves of a chart of episodes
+RANDOM = Size(2000, 60_000)  # at least, where episodes cost little
+BANDS = "Bands are 95% intervals of the mean over the seeds."
+
+
+@compiled
+class Indifferent(Learner[None]):
+    """All moves are alike to it, so grading has it play at random."""
+
+    def values(self, memory: None, view: View, out: Array) -> None:
+        out[:] = 0.0
+
+
+def random_grade(run: Run) -> dict[str, Estimate]:
+    game, settings = run.setup.exam_plugins().game, run.setup.settings
+    learner = Indifferent().bind(game=game, encoder=AsItIs().bind(game=game), gamma=settings.gamma)
+    grader = Grader(untrained(learner, settings.seed), None, settings.seed)
+    size = sample_size(run.setup)
+    grade = grader.measure(RANDOM if run.setup.is_compiled and size.episodes < RANDOM.episodes else size, full=True)
+    return {name: grade.samples.get(name, Estimate(float(value))) for name, value in grade.metrics.items()}
+
+
+def levels_of(run: Run, at_random: dict[str, Estimate]) -> Levels:
+    levels: Levels = {name: {"random": value} for name, value in at_random.items()}
+    best: dict[str, Any] = {"optimal_moves": 1.0, "unbeatable": 1.0, "return": run.metrics.get("optimal_return")}
+    for name in {*best, *run.result["goal"]}:
+        label, level = ("goal", run.result["goal"].get(name)) if best.get(name) is None else ("optimal", best[name])
+        if level is not None:
+            levels.setdefault(name, {})[label] = Estimate(level)
+    return levels
+
+
+def _has_seeds(logs: Mapping[str, Columns]) -> bool:
+    return any(np.ptp(columns["seed"]) for columns in logs.values())
+
+
+def learning_chart(metric: str, logs: Mapping[str, Columns], levels: Levels) -> Chart:
+    curves = {label: by_steps(columns, metric) for label, columns in logs.items() if metric in columns}
+    own = levels.get(metric, {})
+    numbers = np.concatenate([*(curve.mean for curve in curves.values()), [level.mean for level in own.values()]])
+    log_y = bool(numbers.max() <= -1 and numbers.min() < WIDE * numbers.max())
+    longest = max((curve.x for curve in curves.values()), key=len)
+    log_x = len(set(np.diff(longest[:-1]))) > 3 and longest[-1] > 1000
+    scales = Scales("training steps", metric, is_share(metric), log_x, log_y)
+    meaning = f"{MEANINGS[metric].capitalize()}. " if metric in MEANINGS else ""
+    note = f"{meaning}Graded without exploration. {BANDS * _has_seeds(logs)}"
+    counts = np.concatenate([columns.get("graded_episodes", []) for columns in logs.values()])
+    if len(counts := counts[np.isfinite(counts)]):
+        sizes = " to ".join(f"{count:,.0f}" for count in np.unique([counts.min(), counts.max()]))
+        note += f" Each grade is sampled from {sizes} episodes" + (
+            "." if _has_seeds(logs) else ", and the band is its 95% interval."
+        )
+    return line_chart(f"Learning curve: {metric}", note, curves, own, scales)
+
+
+def _episode_metrics(logs: Mapping[str, Columns], own_score: bool) -> list[str]:
+    """Those that change, and do not merely repeat the length."""
+
+    def tells(name: str, columns: Columns) -> bool:
+        is_length = name != "length" and np.array_equal(abs(columns[name]), columns["length"])
+        return bool(np.ptp(columns[name])) and not is_length
+
+    names = [name for columns in logs.values() for name in columns if tells(name, columns)]
+    wanted = dict.fromkeys(sorted(names, key=lambda name: (name == "length", name != "return")))
+    return [name for name in wanted if name not in ("seed", "episode") and (own_score or name != "return")]
+
+
+def _episode_charts(logs: Mapping[str, Columns], own_score: bool) -> list[Chart]:
+    if not (logs := {label: columns for label, columns in logs.items() if columns}):
+        return []
+    longest = max(columns["episode"].max() for columns in logs.values())
+    block = math.ceil(longest * max(len(logs), 3) / MOST_BLOCKS)
+    note = f"While training, exploration included. {BANDS * _has_seeds(logs)}"
+    note += f" Each point is the mean of {block:,} episodes." * (block > 1)
+    charts, metrics = [], _episode_metrics(logs, own_score)
+    for metric in metrics:
+        curves = {label: by_episode(columns, metric, block) for label, columns in logs.items() if metric in columns}
+        limits = None if is_share(metric) else readable_range(list(curves.values()))
+        scales = Scales("episode", metric, is_share(metric), y_range=limits)
+        clipped = " A few extreme points lie outside the chart." * bool(limits)
+        charts.append(line_chart(f"Each episode: {metric}", note + clipped, curves, {}, scales))
+    if "length" in metrics:
+        curves = {label: episodes_by_steps(columns) for label, columns in logs.items()}
+        note = "The steeper the line, the shorter the episodes."
+        charts.append(line_chart("Episodes against steps", note, curves, {}, Scales("training steps", "episodes")))
+    return charts
+
+
+def progress_charts(
+    metrics: Iterable[str], curves: Mapping[str, Columns], episodes: Mapping[str, Columns], levels: Levels
+) -> list[Chart]:
+    """`curves` and `episodes` hold the columns of the two CSV files, under each curve's label."""
+    own_score = all("training_return" in columns for columns in curves.values())  # not so in self-play
+    charts = _episode_charts(episodes, own_score)
+    if charts and not any((np.diff(columns["seed"]) == 0).any() for columns in curves.values()):
+        return charts  # each seed was graded only once
+    graded = [name for name in metrics if any(name in columns for columns in curves.values())]
+    graded = [name for name in graded if not name.startswith("training_")] or ["return"]
+    return charts + [learning_chart(name, curves, levels) for name in graded]

@@ -1,0 +1,65 @@
+"""The report of one run."""
+
+from typing import Any
+
+from rlkit.display.move_values import TRUTH
+from rlkit.display.playback import STORED_STEPS, Frame, frames, pace, usual_episodes
+from rlkit.display.report.learned import learned, weight_table
+from rlkit.display.report.pages import render
+from rlkit.display.report.progress import learning_chart, levels_of, progress_charts, random_grade
+from rlkit.display.report.svg import reel
+from rlkit.display.retraining import agent_after, early_point
+from rlkit.display.verdict import verdict
+from rlkit.errors import BadInput
+from rlkit.runs.commands import reproducing
+from rlkit.runs.run import Run, score_name
+from rlkit.training.session import examined
+
+
+def _replays(run: Run) -> dict[str, list[Frame]]:
+    agents, steps = {}, run.own["steps"]
+    if steps and run.agent.learner.trains:
+        point = early_point(run)
+        agents[f"after {point:,} steps" if point else "before training"] = agent_after(run, point)
+    agents[f"after {steps:,} steps" if steps else "without training"] = run.agent
+    episodes, with_truth = usual_episodes(run.agent), run.metrics["exact"]
+    return {
+        title: list(frames(examined(agent, run.setup, run.seed), 0, episodes, STORED_STEPS, with_truth))
+        for title, agent in agents.items()
+    }
+
+
+def _played(run: Run) -> dict[str, Any]:
+    """The parts for which the game has to be played."""
+    replays, players = _replays(run), run.setup.game.players
+    has_truth = any(frame.values.has_truth for each in replays.values() for frame in each)
+    return {
+        "reels": {title: reel(each, pace(each[0].picture, players)) for title, each in replays.items()},
+        "learned": learned(run.examined, replays),
+        "truth": TRUTH * has_truth,
+    }
+
+
+def run_page(run: Run) -> str:
+    try:
+        levels, played, unplayable = levels_of(run, random_grade(run)), _played(run), ""
+    except BadInput as error:  # a saved game that would import code
+        levels, played, unplayable = levels_of(run, {}), {"reels": {}, "learned": None}, str(error)
+    label = run.config["learner"]["name"]
+    metrics = dict.fromkeys([*run.result["goal"], "return"])
+    return render(
+        "run.html",
+        verdict=verdict(run),
+        charts=progress_charts(metrics, {label: run.curves}, {label: run.episodes}, levels),
+        weights=weight_table(run.agent),
+        unplayable=unplayable,
+        seed=run.seed,
+        command=reproducing(run.setup),
+        **played,
+    )
+
+
+def run_card(run: Run) -> str:
+    """The verdict and one curve. It plays nothing, so it is quick."""
+    chart = learning_chart(score_name(run.result), {run.config["learner"]["name"]: run.curves}, levels_of(run, {}))
+    return render("card.html", verdict=verdict(run), chart=chart)

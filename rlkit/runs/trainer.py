@@ -1,0 +1,154 @@
+"""Starts a run, or takes a saved one to its end."""
+
+import functools
+import itertools
+import shutil
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rlkit.compiler.calls import compiling
+from rlkit.config.setup import Setup
+from rlkit.config.text_files import user_path
+from rlkit.errors import BadInput, Interrupted, Misfit, RlkitError
+from rlkit.grading.solver import goal_of, solved
+from rlkit.play.agent import Agent
+from rlkit.play.playout import require_pure
+from rlkit.runs.agreement import require_agreement
+from rlkit.runs.batch import Batch, Report, Watcher, require_room_to_go_on
+from rlkit.runs.behaviour import behaviour_of, require_unchanged
+from rlkit.runs.commands import command
+from rlkit.runs.run import Run, stored_agent, stored_setup
+from rlkit.storage.files import FORMAT, replacing
+from rlkit.storage.folder import RunFolder, Tables, is_part_of, locked, require_unused
+from rlkit.training.headroom import MemoryFull, require_room_to_solve
+
+CHANGEABLE = ("steps", "episodes", "memory_limit", "save_every", "workers")  # on resuming
+
+
+def unwatched(*_: object) -> None:
+    pass
+
+
+def saved_opponent(setup: Setup, folder: Path | None = None) -> Callable[[], Agent] | None:
+    """Gives each seed its own copy of `opponent=saved`. A run's folder keeps that opponent, to be resumed."""
+    if setup.config["opponent"]["name"] != "saved":
+        return None
+    kept = folder and folder / "opponent"
+    source = RunFolder(kept if kept and (kept / "run.json").exists() else user_path(setup.config["opponent"]["dir"]))
+    other = stored_setup(source, {})
+    if other.config["game"] != setup.config["game"]:
+        raise Misfit(f"The opponent in {source.path} was trained on another game: {other.config['game']}.")
+    seed = other.settings.seed
+    if not source.agent_file(seed).exists():
+        raise BadInput(f"{source.path} holds no trained agent yet.")
+    if kept and source.path != kept:
+        (kept / "agents").mkdir(parents=True, exist_ok=True)
+        for file in (source.agent_file(seed), source.path / "run.json"):
+            with file.open("rb") as original, replacing(kept / file.relative_to(source.path)) as copy:
+                shutil.copyfileobj(original, copy)
+        source = RunFolder(kept)
+    return lambda: stored_agent(source, other, seed)
+
+
+def _as_columns(blocks: list[tuple[int, dict[str, Any]]]) -> dict[str, Any]:
+    sizes = [len(next(iter(columns.values()))) for _, columns in blocks]
+    parts = [{"seed": np.full(size, float(seed))} | columns for size, (seed, columns) in zip(sizes, blocks)]
+    return {
+        name: np.concatenate([part.get(name, np.full(size, np.nan)) for size, part in zip(sizes, parts)])
+        for name in dict.fromkeys(itertools.chain(*parts))
+    }
+
+
+def _require_sound(setup: Setup) -> None:
+    for game in (setup.game, setup.exam_game):
+        if game.copyable and "__pure__" not in vars(game):
+            require_pure(game)
+            vars(game)["__pure__"] = True
+        solved(game, functools.partial(require_room_to_solve, setup.settings.memory_limit))
+
+
+def _train(setup: Setup, folder: RunFolder | None, watcher: Watcher) -> Run:
+    path = folder.path if folder else None
+    batch = Batch(setup, folder, saved_opponent(setup, path))
+    require_agreement(setup, batch.opponent)
+    runs: list[dict[str, Any]] = []
+    in_memory: dict[str, list[Any]] = {"curves": [], "episodes": []}
+    with ExitStack() as stack:
+        tables = stack.enter_context(closing(Tables(folder.path))) if folder else None
+
+        def take(report: Report) -> None:
+            runs.append(report["run"])
+            for name, blocks in in_memory.items():
+                if not (rows := report[name]):
+                    continue
+                if tables:
+                    tables.add(f"{name}.csv", report["run"]["seed"], rows)
+                else:
+                    keys = dict.fromkeys(itertools.chain(*rows))
+                    columns = {key: np.array([row.get(key) for row in rows], float) for key in keys}
+                    blocks.append((report["run"]["seed"], columns))
+
+        batch.run(take, watcher)
+        if tables:
+            tables.finish()
+    goal = goal_of(setup.exam_game)
+    if not all(name in run["metrics"] for name in goal for run in runs):  # only an exact grade could tell
+        goal = {}
+    result = {"format": FORMAT, "config": setup.config, "compiled": setup.is_compiled, "goal": goal, "runs": runs}
+    run = Run(setup, result, path)
+    if folder:
+        folder.conclude(result)
+    else:
+        vars(run).update({name: _as_columns(blocks) for name, blocks in in_memory.items()}, agent=batch.first_agent)
+    return run
+
+
+def _train_into(setup: Setup, folder: RunFolder, watcher: Watcher) -> Run:
+    """The caller holds the folder's lock."""
+    behaviour = behaviour_of(setup)
+    try:
+        folder.describe(setup.config, setup.versions(), behaviour)
+        (folder.path / "agents").mkdir(exist_ok=True)
+        return _train(setup, folder, watcher)
+    except KeyboardInterrupt:
+        raise Interrupted(f"Interrupted. To go on: {command('resume', folder.path)}") from None
+    except MemoryFull as error:
+        more = ["memory_limit=GB"] * (setup.settings.memory_limit is not None)
+        raise RlkitError(f"{error}\nTo go on from its last save: {command('resume', folder.path, *more)}") from None
+
+
+def train_run(setup: Setup, path: Path | None, watcher: Watcher = unwatched) -> Run:
+    with compiling(setup.settings.compile):
+        _require_sound(setup)
+        if path is None:
+            return _train(setup, None, watcher)
+        saved_opponent(setup)  # refuse a wrong one before there is a folder
+        with locked(path):
+            require_unused(path)
+            try:
+                return _train_into(setup, RunFolder(path), watcher)
+            except Exception as error:
+                if not isinstance(error.__context__, MemoryFull):
+                    RunFolder(path).discard_if_empty()
+                raise
+
+
+def resume_run(path: Path, given: dict[str, Any], watcher: Watcher = unwatched, trusted: bool = False) -> Run:
+    """`given` may raise the budget or the memory limit, and set the number of workers."""
+    folder = RunFolder(path)
+    folder.config()  # before the lock, which would create the folder
+    with locked(path):
+        setup = stored_setup(folder, given, trusted)
+        if is_part_of(folder.config(), setup.config) and folder.is_finished():
+            return Run(setup, folder.result() or {}, path)
+        if "steps" in given:
+            require_room_to_go_on(folder, setup)
+        with compiling(setup.settings.compile):
+            _require_sound(setup)
+            if any(path.glob("agents/*.npz")):
+                require_unchanged(folder, setup)
+            return _train_into(setup, folder, watcher)

@@ -6,12 +6,20 @@ defaults:
   - learner: null
   - exploration: null
   - opponent: null
+  - primary: null # the user's own, from --config-name
   - experiment: null
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
 
-gamma: ??? # the discount, from 0 to 1
-steps: null # the budget in the learner's moves
+# The defaults. A plugin's suggestion replaces them, and so does whatever you say.
+game: nim
+encoder: exact
+reward: outcome
+learner: qtable
+exploration: epsilon_greedy
+opponent: self
+gamma: 0.99 # the discount, from 0 to 1
+steps: 200000 # the budget in the learner's moves
 episodes: null # the budget in episodes; with both, the first one reached ends the run
 overtime: 0 # if the goal is not reached after `steps`, go on until it is, up to this many steps in all
 decay_steps: null # the steps over which schedules run; null: the budget
@@ -22,47 +30,27 @@ seeds: 1 # how many consecutive seeds to run, up to 100,000
 out: null # the folder for the results; null: a new one under outputs/
 workers: null # how many seeds train at once; null: one for each core
 compile: true # false runs the same loop as plain Python, for a debugger
-grade_episodes: ??? # how many episodes a sampled grade plays
-grade_steps: null # it stops sooner after this many moves, once it has 30 episodes; null: it does not
+grade_episodes: 40000 # how many episodes a sampled grade plays
+grade_steps: 60000 # it stops sooner after this many moves, once it has 30 episodes; null: it does not
 grade_on: {} # settings of the game that differ in grading, as in grade_on.track=oval
-rival: minimax # whom the agent also plays in a two-player game too large to solve
+rival: minimax # whom the agent also plays when it is graded: a baseline or a run's folder, as in minimax:depth=2
 evaluate_every: null # steps between the points of the curve; null: five to ten a decade; 0: none
 log_episodes: 0 # write the first N training episodes to episodes.csv
 save_every: 30 # seconds between the saves of a long run
 memory_limit: null # gigabytes that the whole process may take; null: what the machine has free
 question: null # printed above a sweep's table
 show: [] # the metrics in a sweep's table, which is ranked by the first; []: the game's own
-
-# What holds unless a plugin suggests something else, or you say so.
-suggest:
-  game: nim
-  learner: qtable
-  encoder: exact
-  reward: outcome
-  opponent: self
-  grade_episodes: 40000
-  grade_steps: 60000
-  steps: 200000
-  players=1:
-    gamma: 0.99
-    learner.alpha: 0.2
-    learner.final_alpha: 0.0
-    exploration: epsilon_greedy
-    exploration.epsilon: 1.0
-    exploration.final_epsilon: 0.1
-  players=2:
-    gamma: 0.9
-    exploration: epsilon_greedy
-    learner.alpha: 0.3
-    learner.final_alpha: 0.0
-    exploration.epsilon: 1.0
-    exploration.final_epsilon: 0.1
-  players=2 opponent=self:
-    exploration: least_tried
-    learner.alpha: 0.75
+players=2:
+  gamma: 0.9
+players=2 opponent=self:
+  exploration: least_tried
 
 hydra:
   job:
     name: rlkit
     chdir: false
+  run:
+    dir: "" # rlkit makes a folder of its own
+  sweep:
+    dir: ""
   output_subdir: null

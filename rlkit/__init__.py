@@ -3,9 +3,10 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from rlkit.basics.numbers import bin_of, count_of, fade, highest, pick_highest
+from rlkit.basics.numbers import bin_of, count_of, fade, highest, pick, pick_highest
 from rlkit.basics.random import Random, combine
 from rlkit.basics.table import Index, Table
+from rlkit.basics.trajectory import Remembered, Trajectory
 from rlkit.compiler.calls import kernel, vectorised
 from rlkit.compiler.marks import Memory, compiled
 from rlkit.compiler.primitives import Array, as_floats, call_python, put, take
@@ -14,6 +15,7 @@ from rlkit.config.text_files import read_yaml, user_path
 from rlkit.contracts.encoder import Encoder
 from rlkit.contracts.exploration import Exploration
 from rlkit.contracts.game import Game
+from rlkit.contracts.game_tools import is_fast
 from rlkit.contracts.learner import Learner, Step, View
 from rlkit.contracts.observation import Number
 from rlkit.contracts.picture import Box, Cell, Colour, Disc, Grid, Line, Picture, Scene
@@ -25,16 +27,15 @@ from rlkit.grading.solver import model_of, solution_of
 from rlkit.version import __version__
 
 if TYPE_CHECKING:
-    from rlkit.api import check, load, make, train
-    from rlkit.runs.run import Run
+    from rlkit.api import Run, check, load, make, train
 
 __all__ = [
     "Array", "BadInput", "Box", "Cell", "Colour", "Disc", "Diverged", "Encoder", "Exploration", "Game", "Grid",
-    "Index", "Learner", "Line", "Memory", "Misfit", "Model", "Number", "Picture", "Plugin", "Random", "Reward",
-    "RlkitError", "Run", "Scene", "Step", "Table", "View", "__version__", "as_floats", "bin_of", "call_python",
-    "check", "combine", "compiled", "count_of", "did_you_mean", "fade", "formula", "highest", "hookimpl",
-    "kernel", "load", "make", "model_of", "pick_highest", "put", "read_yaml", "setting", "solution_of", "take",
-    "train", "user_path", "vectorised",
+    "Index", "Learner", "Line", "Memory", "Misfit", "Model", "Number", "Picture", "Plugin", "Random", "Remembered",
+    "Reward", "RlkitError", "Run", "Scene", "Step", "Table", "Trajectory", "View", "__version__", "as_floats",
+    "bin_of", "call_python", "check", "combine", "compiled", "count_of", "did_you_mean", "fade", "formula",
+    "highest", "hookimpl", "is_fast", "kernel", "load", "make", "model_of", "pick", "pick_highest", "put",
+    "read_yaml", "setting", "solution_of", "take", "train", "user_path", "vectorised",
 ]  # fmt: skip
 
 

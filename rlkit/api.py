@@ -1,43 +1,52 @@
 """rlkit from Python."""
 
 import os
-from typing import Any
+from typing import Any, cast
 
-from rlkit.config.compose import composer_for, experiment_words
-from rlkit.config.dotted import nested
+from rlkit.config.compose import Composer
+from rlkit.config.dotted import flat, nested
 from rlkit.config.overrides import read_word, single_value
 from rlkit.config.registry import KINDS
-from rlkit.config.resolver import resolve
-from rlkit.config.setup import Setup, afresh
+from rlkit.config.request import Request
+from rlkit.config.setup import afresh
 from rlkit.config.text_files import user_path
+from rlkit.display.extra import has_report_extra
 from rlkit.errors import BadInput, did_you_mean
-from rlkit.runs import trainer
-from rlkit.runs.run import Run
+from rlkit.runs import run, trainer
 
 __all__ = ["Run", "check", "load", "make", "train"]
 Folder = str | os.PathLike[str]
+
+
+class Run(run.Run):
+    def _repr_html_(self) -> str | None:
+        """The verdict and the learning curve, for notebooks. None makes them fall back on plain text."""
+        if not has_report_extra():
+            return None
+        from rlkit.display.report.run_report import run_card
+
+        return run_card(self)
 
 
 def _pairs(overrides: tuple[str, ...], settings: dict[str, Any]) -> list[tuple[str, Any]]:
     return [*((word.key, single_value(word)) for word in map(read_word, overrides)), *settings.items()]
 
 
-def _keys(pairs: list[tuple[str, Any]]) -> set[str]:
-    inner = {f"{key}.{name}" for key, value in pairs if isinstance(value, dict) for name in value}
-    return {key for key, value in pairs if not isinstance(value, dict) or "name" in value} | inner
-
-
-def _setup(overrides: tuple[str, ...], settings: dict[str, Any], config_dir: Folder | None = None) -> Setup:
-    composer = composer_for(user_path(config_dir) if config_dir else None)
+def _request(overrides: tuple[str, ...], settings: dict[str, Any], config_dir: Folder | None = None) -> Request:
     pairs = _pairs(overrides, settings)
-    words = experiment_words(composer.composed(pairs)[0])
-    words = [word for word in words if word.key not in _keys(pairs)]
-    if swept := [word.key for word in words if word.is_sweep]:
+    for key in (key for key, _ in pairs if key.startswith("hydra")):
+        raise BadInput(f"{key} is for the command line. In Python, name the folder with out=.")
+    request = Request.of(pairs, Composer(user_path(config_dir)) if config_dir else None)
+    given = {key.removesuffix(".name") for key in flat(nested(pairs))}
+    request.words = [
+        word for word in request.words if any(word is own for own in request.typed) or word.key not in given
+    ]
+    if swept := [word.key for word in request.words if word.is_sweep]:
         raise BadInput(
             f"This experiment is a sweep over {' and '.join(swept)}, and `train` makes one run.\n"
             f"Give one value for each, or run all its jobs with: rlkit -m experiment={dict(pairs).get('experiment')}"
         )
-    return resolve(composer.said([*((word.key, single_value(word)) for word in words), *pairs]))
+    return request
 
 
 @afresh()
@@ -47,8 +56,12 @@ def train(*overrides: str, config_dir: Folder | None = None, **settings: Any) ->
     Give settings as on the command line ("game.heaps=[1,3,5]"), or as keywords. A plugin may be a name,
     a class, an object, or a dict of its `name` and settings.
     """
-    setup = _setup(overrides, settings, config_dir)
-    return trainer.train_run(setup, user_path(setup.launch.out) if setup.launch.out else None)
+    request = _request(overrides, settings, config_dir)
+    setup = request.setup()
+    out = request.folder(setup, request.pairs) if setup.launch.out else None
+    trained = trainer.train_run(setup, user_path(out) if out else None)
+    trained.__class__ = Run
+    return cast(Run, trained)
 
 
 @afresh()
@@ -65,7 +78,7 @@ def make(kind: str, *overrides: str, **settings: Any) -> Any:
     """The plugin of that kind which `train` would use with these settings."""
     if kind not in KINDS:
         raise BadInput(f"There is no kind of plugin named '{kind}'. {did_you_mean(kind, KINDS)}")
-    plugins = _setup(overrides, settings).plugins()
+    plugins = (setup := _request(overrides, settings).setup()).for_seed(setup.settings.seed).plugins()
     return plugins.learner.encoder if kind == "encoder" else getattr(plugins, kind)
 
 

@@ -6,7 +6,7 @@ import pytest
 from helpers import train
 
 import rlkit
-from rlkit.api import _setup
+from rlkit.api import _request
 from rlkit.config.registry import KINDS
 from rlkit.config.text_files import read_yaml
 
@@ -19,7 +19,7 @@ def suggesting(kind, suggested):
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_of_plugin_may_suggest(kind):
     plugins = suggesting(kind, {"gamma": 0.125, "steps": 7, "players=1": {"learner.alpha": 0.375}})
-    config = _setup((), plugins).config
+    config = _request((), plugins).setup().config
     assert (config["gamma"], config["steps"], config["learner"]["alpha"]) == (0.125, 7, 0.375)
     assert rlkit.make("learner", **plugins, gamma=0.5).gamma == 0.5
 
@@ -29,7 +29,7 @@ def test_every_kind_of_plugin_may_suggest(kind):
     [
         ({"gama": 0.5}, "gamma"), ({"learner.alfa": 1}, "learner.alpha"), ({"exploration": "sofmax"}, "softmax"),
         ({"lerner=qnet": {"gamma": 0}}, "learner"), ({"learner=qtabel": {"gamma": 0}}, "qtable"),
-        ({"learner=qnet": {"stepps": 5}}, "steps"), ({"game.map": "SG"}, "game is settled"),
+        ({"learner=qnet": {"stepps": 5}}, "steps"), ({"game.map": "SG"}, "game is fixed"),
     ],
 )  # fmt: skip
 def test_a_suggestion_that_nothing_takes_is_named(suggested, hint):

@@ -1,9 +1,12 @@
-import re
+import ast
+import graphlib
 import shutil
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [
@@ -23,13 +26,36 @@ LAYERS = [
 ]
 
 
+def graph(folder):
+    """What each module imports of rlkit, also within functions."""
+    found = {}
+    for file in (ROOT / folder).rglob("*.py"):
+        names = set()
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.Import):
+                names |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                inner = {f"{node.module}.{alias.name}" for alias in node.names}
+                names |= {name for name in inner if (ROOT / f"{name.replace('.', '/')}.py").exists()} or {node.module}
+        found[".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")] = names
+    return found
+
+
 def imports(folder):
-    """Those at the top of each file."""
-    return {
-        name
-        for file in (ROOT / folder).rglob("*.py")
-        for name in re.findall(r"^(?:from|import) (rlkit[\w.]*)", file.read_text("utf-8"), re.MULTILINE)
-    }
+    return {name for names in graph(folder).values() for name in names if name.startswith("rlkit")}
+
+
+def test_no_import_goes_round_in_a_circle():
+    modules = graph("rlkit")
+    assert "rlkit.api" in list(graphlib.TopologicalSorter(modules).static_order())
+    modules["rlkit.runs.run"].add("rlkit.display.verdict")
+    with pytest.raises(graphlib.CycleError):
+        graphlib.TopologicalSorter(modules).prepare()
+
+
+def test_one_file_knows_hydras_internals():
+    users = [module for module, names in graph("rlkit").items() if any("hydra._" in name for name in names)]
+    assert users == ["rlkit.config.hydra_internals"]
 
 
 def test_imports_run_one_way():

@@ -10,9 +10,10 @@ from test_saving import begun
 
 from rlkit.config.compose import standard_composer
 from rlkit.config.overrides import read_word
+from rlkit.config.request import Request
 from rlkit.storage.files import csv_rows
 from rlkit.sweeps import statistics
-from rlkit.sweeps.plan import plan, with_experiment
+from rlkit.sweeps.planning import grid
 
 
 def summary(folder):
@@ -103,10 +104,9 @@ def test_an_outside_sweeper_gets_each_jobs_score(process, tmp_path):
 
 @pytest.mark.parametrize("name", standard_composer().options("experiment"))
 def test_every_experiment_plans_several_jobs_of_several_seeds(name):
-    master, _ = standard_composer().composed([("experiment", name)])
-    planned, _ = plan(with_experiment([read_word(f"experiment={name}")], master), standard_composer())
-    assert "?" in planned.question and len(planned.jobs) >= 2
-    assert all(job.config["seeds"] >= 10 for job in planned.jobs)
+    planned = list(grid(Request([read_word(f"experiment={name}")], standard_composer())))
+    assert "?" in planned[0].setup.launch.question and len(planned) >= 2
+    assert all(each.job.config["seeds"] >= 10 for each in planned)
 
 
 def test_an_experiment_prints_its_question_and_takes_typed_settings(cli):

@@ -148,7 +148,7 @@ def test_adams_first_step_has_the_size_of_the_rate():
 
 def shares(words, values, draws=6000):
     policy, view = policy_of(words), view_of(columns=range(len(values)))
-    choices = [policy.choose(view, np.array(values, float), 0.0) for _ in range(draws)]
+    choices = [policy.choose(None, view, np.array(values, float), 0.0) for _ in range(draws)]
     return (np.bincount(choices, minlength=len(values)) / draws).tolist()
 
 

@@ -11,7 +11,7 @@ from rich.console import Console
 
 import rlkit
 from rlkit import Cell, Grid
-from rlkit.display.explanation import Explainer
+from rlkit.display.explanation import explanations
 from rlkit.display.move_values import MoveValues, Option, amount, weights_of
 from rlkit.display.pictures.characters import characters
 from rlkit.display.pictures.panel import panel
@@ -120,16 +120,15 @@ def test_explain_fills_in_the_formula_and_changes_no_file(cli, tmp_path):
 
 def test_explain_makes_the_very_updates_that_training_would(tmp_path):
     settings = {"game": "cliff", "decay_steps": 1000, "exploration.epsilon": 0.5}
-    lesson = Explainer(rlkit.train(**settings, steps=200, out=str(tmp_path)))
-    explored = 0
+    steps, explored = explanations(rlkit.train(**settings, steps=200, out=str(tmp_path))), 0
     for _ in range(100):
-        _, frame, lines, _ = lesson.next()
+        _, frame, lines, _ = next(steps)
         values = {option.move: option.value for option in frame.values.options}
         assert ("exploration" in lines[0]) == (values[frame.move] < max(values.values()))
         explored += "exploration" in lines[0]
-    longer = rlkit.train(**settings, steps=300).agent
-    assert explored
-    assert np.array_equal(lesson.agent.memory.cells[: longer.index.size], longer.memory.cells[: longer.index.size])
+    frame = next(steps).frame
+    longer = rlkit.train(**settings, steps=300).values(",".join(str(number + 1) for number in frame.picture.focus))
+    assert explored and {option.name: option.value for option in frame.values.options} == longer
 
 
 def test_explain_says_why_a_settled_run_stands_still(cli):
@@ -145,7 +144,7 @@ def test_explain_cuts_planning_short(cli):
 
 
 def test_a_learner_without_formulas_shows_its_values(tmp_path):
-    lines = Explainer(rlkit.train(game=Bare, learner=Silent, steps=0, out=str(tmp_path))).next().lines
+    lines = next(explanations(rlkit.train(game=Bare, learner=Silent, steps=0, out=str(tmp_path)))).lines
     assert re.fullmatch(rf"The value of {re.escape(ODD)}\d here: 0.000 before, 0.250 after.", lines[-1])
 
 

@@ -12,7 +12,7 @@ gain: 1.5 # radians of turn for a difference of 1 between the two outputs
 suggest:
   learner: trace_net
   encoder: eyes
-  steps: 300000
+  steps: 200000
   gamma: 0.95
   learner=trace_net:
     exploration: noise

@@ -38,7 +38,7 @@ class Rays(Encoder):
         return np.ascontiguousarray(STRIDE * distances.transpose(1, 2, 0))
 
     def distance(self, car: Any, ray: int) -> int:
-        return int(self.distances[car.y, car.x, (car.heading + ray - RAYS // 2) % HEADINGS]) + 0
+        return int(self.distances[car.y, car.x, (car.heading + ray - RAYS // 2) % HEADINGS])
 
     def key(self, car: Any) -> int:
         key: int = car.speed

@@ -12,7 +12,9 @@ class Noise(Exploration[None]):
     analog = True
     amplitude: float = setting(low=0, high=1e9, suggested=True)
 
-    def choose(self, memory: None, view: View, values: Array, progress: float, rng: Random) -> int:
+    def perturb(self, values: Array, progress: float, rng: Random) -> None:
         for place in range(len(values)):
             values[place] += rng.uniform(-self.amplitude, self.amplitude)
+
+    def choose(self, memory: None, view: View, values: Array, progress: float, rng: Random) -> int:
         return pick_highest(values, rng)

@@ -1,15 +1,9 @@
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from rlkit import Array, Random, Step, Table, compiled, formula, setting
+from rlkit import Random, Remembered, Step, Table, compiled, formula, setting
 from rlkit_plugins.learners.qtable import QTable, Values
-
-
-class Remembered(NamedTuple):
-    rows: Array
-    columns: Array
 
 
 class Model(Values):

@@ -88,7 +88,7 @@ class MonteCarloTreeSearch(Learner[Tree]):
     def _roll_out(self, tree: Tree, state: Any) -> float:
         total, weight, moves = 0.0, 1.0, tree._moves[len(tree._moves) - 1]
         for _ in range(self.rollout):
-            move = int(moves[tree._rng.below(self.game.legal_moves(state, moves))]) + 0
+            move = int(moves[tree._rng.below(self.game.legal_moves(state, moves))])
             after, score, over = self.game.step(state, move, tree._rng)
             total += weight * score
             if over:
@@ -100,7 +100,7 @@ class MonteCarloTreeSearch(Learner[Tree]):
         """Play an edge's move. Returns the node to go on from; or ENDS, and the value of all that follows."""
         game, numbers, luck = self.game, tree._edges[node, edge], tree._rng.state
         state = take(tree._states, node, game.example)
-        after, numbers[SCORE], over = game.step(state, int(tree._moves[node, edge]) + 0, tree._rng)
+        after, numbers[SCORE], over = game.step(state, int(tree._moves[node, edge]), tree._rng)
         numbers[FACTOR], numbers[IS_CHANCE] = 0.0 if over else self._factor(state, after), tree._rng.state != luck
         first = int(tree._children[node, edge]) or ENDS
         tree._children[node, edge] = child = first

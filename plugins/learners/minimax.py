@@ -14,6 +14,7 @@ from rlkit import (
     View,
     combine,
     compiled,
+    is_fast,
     model_of,
     put,
     setting,
@@ -50,7 +51,7 @@ class Search(Memory):
 
 def _draws(game: Any) -> int:
     """How many draws stand in for the outcomes of a move, where the game does not list them."""
-    return 2 if game.calls_python else 16
+    return 2 if getattr(game, "calls_python", False) else 16
 
 
 def _fan(game: Any) -> float:
@@ -79,12 +80,16 @@ class Minimax(Learner[Search]):
         if self.depth and game.copyable:
             branching = max(game.move_count, 2) ** (0.6 if game.players == 2 else 1)  # alpha-beta saves the rest
             branching = max(branching, game.move_count * fan) if (fan := _fan(game)) > 1 else branching
-            deepest = int(math.log(MOST_LEAVES if game.is_fast else MOST_LEAVES / 100, branching))
+            deepest = int(math.log(MOST_LEAVES if is_fast(game) else MOST_LEAVES / 100, branching))
             if min(self.depth, game.max_steps) > deepest and not model_of(game):
                 raise BadInput(
                     f"depth={self.depth} would search for far too long. The limit for this game is {deepest}."
                 )
         return super().misfit(game)
+
+    @cached_property
+    def draws(self) -> int:
+        return _draws(self.game)
 
     @cached_property
     def is_exact(self) -> bool:
@@ -96,8 +101,8 @@ class Minimax(Learner[Search]):
         if self.depth or self.is_exact:
             return int(min(self.depth or math.inf, game.max_steps))
         if model := model_of(game):
-            return int(max(1, min(game.max_steps, 200, (2_000_000 if game.is_fast else 20_000) // model.positions)))
-        return max(1, int(math.log(USUAL_LEAVES[game.players, game.is_fast], max(game.move_count * _fan(game), 2))))
+            return int(max(1, min(game.max_steps, 200, (2_000_000 if is_fast(game) else 20_000) // model.positions)))
+        return max(1, int(math.log(USUAL_LEAVES[game.players, is_fast(game)], max(game.move_count * _fan(game), 2))))
 
     def new_memory(self, rng: Random) -> Search:
         model = model_of(self.game)
@@ -134,7 +139,7 @@ class Minimax(Learner[Search]):
         game, counts, rng = self.game, search._counts[level], search._rng
         if counts[OUTCOME] == counts[OUTCOMES]:
             return False
-        state, move = take(search._states, level, game.example), int(search._moves[level, counts[MOVE]]) + 0
+        state, move = take(search._states, level, game.example), int(search._moves[level, counts[MOVE]])
         rng.state = 0
         after, score, over = game.step(state, move, rng)
         if rng.state == 0:  # no chance, so no list to build
@@ -152,9 +157,9 @@ class Minimax(Learner[Search]):
         outcomes = list(self.game.outcomes(state, move, rng))
         if rng.state == luck:
             return outcomes
-        for _ in range(_draws(self.game) - 1):
+        for _ in range(self.draws - 1):
             outcomes = outcomes + list(self.game.outcomes(state, move, rng))
-        return [(chance / _draws(self.game), after, score, over) for chance, after, score, over in outcomes]
+        return [(chance / self.draws, after, score, over) for chance, after, score, over in outcomes]
 
     def _follow(
         self, search: Search, level: int, state: Any, chance: float, after: Any, score: float, over: bool

@@ -1,14 +1,13 @@
 import numpy as np
 
-from rlkit import Array, Random, Step, compiled
-from rlkit_plugins.learners.moves import Moves
+from rlkit import Array, Random, Step, Trajectory, compiled
 from rlkit_plugins.learners.qtable import QTable, Values
 
 
 class LastMoves(Values):
     def __init__(self, learner: QTable) -> None:
         super().__init__(learner)
-        self.last = Moves(learner, 2)  # one for each seat
+        self.last = Trajectory(learner, 2)  # one for each seat
         self.has_moved: Array = np.zeros(2, bool)
 
 

@@ -1,9 +1,6 @@
 from dataclasses import dataclass
 
-import numpy as np
-
-from rlkit import Array, Random, Step, compiled, fade, formula, setting
-from rlkit_plugins.learners.moves import Moves
+from rlkit import Random, Step, Trajectory, compiled, fade, formula, setting
 from rlkit_plugins.learners.qtable import QTable, Values
 
 LONGEST = 256  # moves in a trace
@@ -15,8 +12,10 @@ class Traced(Values):
 
     def __init__(self, learner: QTable) -> None:
         super().__init__(learner)
-        self.moves, self.length = Moves(learner, LONGEST), 0
-        self.discounts: Array = np.zeros(LONGEST)
+        self.moves = Trajectory(learner, LONGEST)
+
+    def from_older_save(self) -> None:
+        self.moves.length, self.moves.discounts = vars(self).pop("length"), vars(self).pop("discounts")
 
 
 @compiled
@@ -37,22 +36,19 @@ class QLambda(QTable):
     def learn(self, q: Traced, step: Step) -> None:  # type: ignore[override]
         old, best = q.value(step.before.rows, step.column), q.best(step.after)
         if old < q.best(step.before):
-            q.length = 0  # an exploring move says nothing about the greedy ones before it
-        q.moves.keep(q.length % LONGEST, step)
-        q.discounts[q.length % LONGEST] = step.discount
-        q.length += 1
+            q.moves.length = 0  # an exploring move says nothing about the greedy ones before it
+        q.moves.add(step)
 
         error, alpha = (step.reward + step.discount * best - old, fade(self.alpha, self.final_alpha, step.progress))
-        trace, earlier = 1.0, 0
-        for earlier in range(min(q.length, LONGEST)):
-            place = (q.length - 1 - earlier) % LONGEST
+        trace, earlier, place = 1.0, 0, q.moves.place(0)
+        for earlier in range(min(q.moves.length, LONGEST)):  # noqa: B007
             q.add(q.moves.rows[place], q.moves.columns[place], alpha * error * trace)
-            before = (place - 1) % LONGEST
-            trace *= self.trace_decay * q.discounts[before]
-            if abs(trace) < FAINTEST or self._repeats(q, before, step):
+            place = (place - 1) % LONGEST
+            trace *= self.trace_decay * q.moves.discounts[place]
+            if abs(trace) < FAINTEST or self._repeats(q, place, step):
                 break
         if step.last:
-            q.length = 0
+            q.moves.length = 0
 
     def _repeats(self, q: Traced, place: int, step: Step) -> bool:
         """A loop back to this very move ends the trace, which would otherwise pile up on it."""

@@ -1,4 +1,4 @@
-from rlkit import Array, Learner, View, compiled
+from rlkit import Learner, compiled
 
 
 @compiled
@@ -7,6 +7,3 @@ class RandomPlayer(Learner[None]):
 
     name = "random"
     trains = False
-
-    def values(self, memory: None, view: View, out: Array) -> None:
-        out[:] = 0.0

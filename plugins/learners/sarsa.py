@@ -1,5 +1,4 @@
-from rlkit import Random, Step, compiled, formula
-from rlkit_plugins.learners.moves import Moves
+from rlkit import Random, Step, Trajectory, compiled, formula
 from rlkit_plugins.learners.qtable import QTable, Values
 
 
@@ -8,7 +7,15 @@ class Waiting(Values):
 
     def __init__(self, learner: QTable) -> None:
         super().__init__(learner)
-        self.is_waiting, self.move, self.reward, self.discount = False, Moves(learner, 1), 0.0, 0.0
+        self.move = Trajectory(learner, 1)
+
+    def from_older_save(self) -> None:
+        move, old = self.move, vars(self)
+        move.length, move.rewards[0], move.discounts[0] = (
+            int(old.pop("is_waiting")),
+            old.pop("reward"),
+            old.pop("discount"),
+        )
 
 
 @compiled
@@ -21,16 +28,15 @@ class Sarsa(QTable):
         return Waiting(self)
 
     def learn(self, q: Waiting, step: Step) -> None:  # type: ignore[override]
-        if q.is_waiting:
+        if q.move.length:
             self.complete(q, q.value(step.before.rows, step.column), step.progress)
         q.move.keep(0, step)
-        q.is_waiting, q.reward, q.discount = not step.last, step.reward, step.discount
+        q.move.length = int(not step.last)
         if step.last:  # no next move is played, so take what could be expected of it
             self.complete(q, step.policy.expected(self, q, step.after), step.progress)
 
-    @formula(
-        "target of the waiting move = r + γ × Q(s′,a′) = {q.reward:g} + {q.discount:g} × {next_value:g} = {target:g}"
-    )
+    @formula("target of the waiting move = r + γ × Q(s′,a′) = {reward:g} + {discount:g} × {next_value:g} = {target:g}")
     def complete(self, q: Waiting, next_value: float, progress: float) -> None:
-        target = q.reward + q.discount * next_value
+        reward, discount = q.move.rewards[0], q.move.discounts[0]
+        target = reward + discount * next_value
         self.update(q, q.move.rows[0], q.move.columns[0], target, progress)

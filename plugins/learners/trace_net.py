@@ -10,7 +10,7 @@ class Net(Memory):
     def __init__(self, inputs: int, outputs: int, seats: int, initial: float) -> None:
         self.weights: Array = np.full((inputs, outputs), initial)
         self.traces: Array = np.zeros((seats, inputs, outputs))
-        self._inputs: Array = np.zeros(inputs)  # as of the latest `values`
+        self._inputs: Array = np.zeros(inputs)
 
 
 @compiled
@@ -45,6 +45,7 @@ class TraceNet(Learner[Net]):
     @formula("trace ← {self.trace_decay:g} × trace + input × output")
     def learn(self, net: Net, step: Step) -> None:
         mover = step.before.player
+        self.encoder.features(step.before.state, net._inputs)
         for feature in range(len(net._inputs)):
             for column in range(self.game.move_count):
                 output = step.activities[column] if self.game.steered else 1.0 * (column == step.column)

@@ -35,6 +35,15 @@ def pick_highest(values: Array, rng: Random) -> int:
     return passed
 
 
+def pick(chances: Array, rng: Random) -> int:
+    """A place, drawn with these chances."""
+    luck, choice = rng.bits(32) * 2.0**-32, 0
+    for place in range(len(chances)):
+        choice = place if luck >= 0 and chances[place] > 0 else choice
+        luck -= chances[place]
+    return choice
+
+
 def fade(start: float, end: float | None, progress: float) -> float:
     """`start` at progress 0, `end` from progress 1 on, and a straight line between. No end, no change."""
     if end is None:

@@ -23,7 +23,7 @@ def _shares(trial: Trial, values: list[float]) -> tuple[Array, float]:
     counts, expected = np.zeros(3), 0.0
     for _ in range(DRAWS):
         expected += policy.exploration.expected(policy.memory, view, np.array(values), 0.25, policy.rng) / DRAWS
-        choice = policy.choose(view, np.array(values), 0.25)
+        choice = policy.choose(session.agent, view, np.array(values), 0.25)
         if not isinstance(choice, int | np.integer) or not 0 <= choice < 3:
             raise Flaw(f"`choose` gave {choice!r} for three values. Return a place in `values`, not a move.")
         counts[choice] += 1
@@ -50,6 +50,8 @@ def copes_with_large_values(trial: Trial) -> None:
 
 def expects_what_it_does(trial: Trial) -> None:
     """`expected` agrees with `choose`"""
+    if trial.first_setup().classes["exploration"].on_policy:
+        raise Remark("Left out: it follows the learner's policy.")
     values = [0.5, 0.0, 0.45]
     shares, expected = _shares(trial, values)
     if abs(shares @ values - expected) > 0.03:

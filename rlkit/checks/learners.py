@@ -8,11 +8,14 @@ import numpy as np
 
 from rlkit.basics.random import Random
 from rlkit.checks.trial import Flaw, Remark, Trial, are_same, random_play, trained
+from rlkit.compiler.calls import compiling
 from rlkit.compiler.marks import compiled
 from rlkit.compiler.primitives import Array
 from rlkit.contracts.game import Game
+from rlkit.contracts.learner import Learner, Step
 from rlkit.contracts.observation import Number
 from rlkit.errors import Misfit
+from rlkit.training.session import Session
 
 END, ILLEGAL = -1, -2
 GAMMA = 0.9
@@ -112,7 +115,7 @@ def minds_whose_turn_it_is(trial: Trial) -> None:
 
 
 def only_reads_when_asked(trial: Trial) -> None:
-    """`values` fills every place and changes nothing"""
+    """`values` and `chances` fill every place and change nothing"""
     session: Any = trained(trial.first_setup(steps=100, evaluate_every=0))
     before = session.snapshot()
     before = before._replace(arrays={name: array.copy() for name, array in before.arrays.items()})
@@ -120,17 +123,43 @@ def only_reads_when_asked(trial: Trial) -> None:
         view = session.agent.look(played.before, 0, False)
         out = np.full(len(view.moves), np.nan)
         session.agent.learner.values(session.agent.memory, view, out)
-        if np.isnan(out).any():
+        if np.isnan(out).any() or (
+            session.agent.learner.trains and type(session.agent.learner).values is Learner.values
+        ):
             raise Flaw("`values` left a place empty or NaN. Write out[i] for every i; a returned value is ignored.")
+        session.agent.chances(view, out)
     if not are_same(before, session.snapshot()):
         raise Flaw(
-            "`values` changed the memory, so grading would change the agent. Read a dict with .get, "
+            "`values` or `chances` changed the memory, so grading would change the agent. Read a dict with .get, "
             "and give scratch space a name that starts with an underscore."
         )
 
 
+def learns_from_the_step_alone(trial: Trial) -> None:
+    """`learn` does not depend on earlier calls"""
+    setup = trial.first_setup(compile=False)
+    plain, distracted = Session(setup, 0), Session(setup, 0)
+    learner = distracted.agent.learner
+
+    def learn(memory: Any, step: Step) -> None:
+        view = step.before if step.over else step.after
+        learner.values(memory, view, values := np.zeros(len(view.moves)))
+        learner.chances(memory, view, values, values.copy())
+        learner.learn(memory, step)
+
+    distracted.agent.learner = learner.bind(
+        game=learner.game, encoder=learner.encoder, gamma=learner.gamma, learn=learn
+    )
+    with compiling(False):
+        for session in (plain, distracted) if learner.trains else ():
+            session.advance(150)
+    if not are_same(plain.snapshot(), distracted.snapshot()):
+        raise Flaw("`learn` uses what `values` or `chances` left behind. Work it out again from step.before.")
+
+
 CHECKS = (
     only_reads_when_asked,
+    learns_from_the_step_alone,
     prefers_the_better_move,
     looks_past_a_time_limit,
     ignores_illegal_moves,

@@ -9,17 +9,16 @@ from typing import Any
 import numpy as np
 
 from rlkit.compiler.calls import compiling
-from rlkit.config.compose import standard_composer
 from rlkit.config.defaults import main_config
 from rlkit.config.registry import registry
-from rlkit.config.resolver import resolve
+from rlkit.config.request import Request
 from rlkit.config.setup import Setup
 from rlkit.contracts.game import Game
 from rlkit.errors import BadInput
 from rlkit.play import playout
 from rlkit.storage.files import read_tree, write_tree
 from rlkit.storage.tree import Tree
-from rlkit.training.session import Session
+from rlkit.training.graded_session import GradedSession
 
 STEPS = 1500
 
@@ -40,14 +39,14 @@ class Trial:
 
     def setup(self, **settings: Any) -> Setup:
         pairs = [pair for pair in self.pairs if pair[0].partition(".")[0] not in settings]
-        return resolve(standard_composer().said([(self.kind, self.plugin), *pairs, *settings.items()]))
+        return Request.of([(self.kind, self.plugin), *pairs, *settings.items()]).setup()
 
     def setups(self) -> Iterator[Setup]:
         """With the game that was named, or else with each installed game that fits, the default one first."""
         if self.kind == "game" or any(key == "game" for key, _ in self.pairs):
             yield self.setup()
             return
-        refusals, games = [], dict.fromkeys([main_config()["suggest"]["game"], *registry().names("game")])
+        refusals, games = [], dict.fromkeys([main_config()["game"], *registry().names("game")])
         for game in games:
             try:
                 yield self.setup(game=game)
@@ -66,13 +65,13 @@ def random_play(game: Game[Any]) -> Iterator[playout.Played]:
     return playout.random_play(game, STEPS, 10 * STEPS)
 
 
-def trained(setup: Setup, saved: Tree | None = None) -> Session:
+def trained(setup: Setup, saved: Tree | None = None) -> GradedSession:
     with compiling(setup.settings.compile):
-        session = Session(setup, 0)
+        session = GradedSession(setup, 0)
         if saved:
             session.restore(saved)
         session.prepare()
-        while session.advance():
+        while session.work():
             pass
     return session
 

@@ -1,11 +1,17 @@
 """What the commands have in common in reading their words."""
 
 import argparse
+import re
 from typing import Any, NoReturn
 
 from rlkit.cli.usage import COMMANDS, usage
 from rlkit.config.text_files import user_path
 from rlkit.errors import BadInput
+
+HARMLESS = (
+    r"(?!hydra)\w[\w.]*=[^:]*|(opponent|rival|out|hydra\.sweep\.\w+)=[^$]*|hydra/sweeper(/sampler)?=\w+"
+    r"|\+*hydra\.sweeper\.(n_trials|n_jobs|direction|sampler\.seed|params\.\w[\w.]*)=[^:]*"
+)
 
 
 class Parser(argparse.ArgumentParser):
@@ -21,6 +27,11 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("folder", metavar="DIR", type=user_path)
         self.add_argument("words", nargs="*", default=[])
         return self
+
+
+def unsafe(words: list[str]) -> list[str]:
+    """Words that can bring in code. A saved file's are used only if the user types them again."""
+    return [word for word in words if not re.fullmatch(HARMLESS, word)]
 
 
 def given(words: list[str], allowed: tuple[str, ...] = ()) -> dict[str, Any]:

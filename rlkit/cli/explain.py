@@ -6,7 +6,7 @@ import sys
 from rlkit.cli.arguments import Parser
 from rlkit.cli.saved import answer, opened, positive
 from rlkit.cli.screen import console
-from rlkit.display.explanation import Explainer
+from rlkit.display.explanation import explanations
 from rlkit.display.pictures.panel import panel
 from rlkit.errors import BadInput
 from rlkit.runs.commands import reproducing
@@ -36,9 +36,9 @@ def run(argv: list[str]) -> None:
         if not saved.setup.classes["learner"].trains:
             name = saved.config["learner"]["name"]
             raise BadInput(f"learner={name} does not learn, so it has no update. `rlkit inspect` shows its values.")
-        lesson, still = Explainer(saved), 0
+        steps, still = explanations(saved), 0
         for number in itertools.count(1) if asks else range(1, 1 + (options.steps or UNATTENDED)):
-            title, frame, lines, changed = lesson.next()
+            title, frame, lines, changed = next(steps)
             still += not changed
             if still == number == STILL:
                 lines += ["", *_why_still(saved).splitlines()]

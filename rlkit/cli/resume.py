@@ -1,28 +1,30 @@
 """`rlkit resume DIR`."""
 
 from rlkit.cli import single, sweep
-from rlkit.cli.arguments import Parser, given
-from rlkit.config.compose import standard_composer
-from rlkit.runs import trainer
-from rlkit.storage.folder import locked
-from rlkit.sweeps.jobs import Worker
-from rlkit.sweeps.plan import is_sweep, raise_budget
+from rlkit.cli.arguments import given, unsafe
+from rlkit.cli.train import config_words, parser_of_configs, request_of
+from rlkit.config.settings import Settings
+from rlkit.config.values import completed
+from rlkit.runs.trainer import CHANGEABLE, resume_run
+from rlkit.sweeps.plan import Plan, is_sweep
+from rlkit.sweeps.sweep import resume_sweep
 
 
 def run(argv: list[str]) -> None:
-    options = Parser("resume").with_folder().parse_args(argv)
-    path = options.folder
-    for_hydra = [word for word in options.words if word.lstrip("+").startswith("hydra") and is_sweep(path)]
-    changes = given([word for word in options.words if word not in for_hydra], trainer.CHANGEABLE)
-    if changes.keys() & {"steps", "episodes"}:
-        changes = {"steps": None, "episodes": None, "overtime": 0} | changes
+    options = parser_of_configs("resume").with_folder().parse_intermixed_args(argv)
+    path, words = options.folder, options.words
     if not is_sweep(path):
-        single.watched(lambda watcher: trainer.resume_run(path, changes, watcher))
+        single.watched(lambda watcher: resume_run(path, completed(Settings, given(words, CHANGEABLE)), watcher))
         return
-    composer = standard_composer()
-    master, _ = composer.composed([], for_hydra)
-    with locked(path):
-        if changes:
-            raise_budget(path, changes)
-        others = {name: value for name, value in changes.items() if name not in ("steps", "episodes", "overtime")}
-        sweep.finish(Worker(path.resolve(), others, trusted=False), path, master, composer)
+    for_hydra, stored = (
+        [word for word in words if word.lstrip("+").startswith("hydra")],
+        Plan.read(path).proposing or [],
+    )
+    changes = given(
+        [word for word in words if word not in for_hydra and (word not in stored or word[:5] == "game.")], CHANGEABLE
+    )
+    again = stored if {*unsafe(stored)} <= {*words, *config_words(options)} else []
+    request = request_of(
+        options, [*(word for word in again if word not in for_hydra and word[:2] != "--"), *for_hydra], True
+    )
+    sweep.show(resume_sweep(path, request, completed(Settings, changes), sweep.observed))

@@ -1,32 +1,65 @@
 """One run in the terminal: its progress, and its verdict."""
 
+import statistics
 from collections.abc import Callable
 
+from hydra.core.utils import run_job
+from hydra.types import HydraContext, RunMode
 from rich.table import Table
 
 from rlkit.cli.screen import console, progress_bar
+from rlkit.config.request import Request, callbacks_of, escaped
+from rlkit.config.text_files import user_path
 from rlkit.display.extra import has_report_extra
 from rlkit.display.verdict import as_certain, verdict
 from rlkit.grading.intervals import Estimate
+from rlkit.grading.solver import goal_of
 from rlkit.runs.batch import Watcher
 from rlkit.runs.commands import command
-from rlkit.runs.run import Run
-from rlkit.training.session import Session
+from rlkit.runs.run import Run, score_name
+from rlkit.runs.trainer import train_run
+from rlkit.storage.folder import new_folder
+from rlkit.training.graded_session import GradedSession
 
 
-def live_score(session: Session | None) -> str:
+def live_score(session: GradedSession | None) -> str:
     if not session or not session.curve:
         return ""
     point = session.curve[-1]
-    score = next((name for name in session.grader.goal if name in point), "return")
+    score = next((name for name in goal_of(session.setup.exam_game) if name in point), "return")
     value = Estimate(point[score], point.get(f"{score}_low"), point.get(f"{score}_high"))
     return f"{score} {as_certain(score, value)} after {session.loop.steps:,} steps"
 
 
-def watched(work: Callable[[Watcher], Run]) -> None:
+def watched(work: Callable[[Watcher], Run]) -> float:
+    """Returns the mean score."""
     with progress_bar("Training") as update:
         run = work(lambda share, session: update(completed=share, note=live_score(session)))
     show(run)
+    return statistics.fmean(each["metrics"][score_name(run.result)] for each in run.runs)
+
+
+def train(request: Request) -> None:
+    setup = request.setup()
+    out, name = (
+        request.folder(setup, request.pairs),
+        "_".join(setup.config[kind]["name"] for kind in ("game", "learner")),
+    )
+    path = user_path(out) if out else new_folder(name)
+
+    def task(_config: object = None) -> float:
+        return watched(lambda watcher: train_run(setup, path, watcher))
+
+    if not request.master.hydra.callbacks:
+        task()
+        return
+    config = request.full(setup.config, request.pairs)
+    config.hydra.mode, config.hydra.run.dir = RunMode.RUN, escaped(path)
+    callbacks = callbacks_of(config)
+    callbacks.on_run_start(config=config, config_name="config")
+    done = run_job(task, config, "hydra.run.dir", None, HydraContext(None, callbacks), configure_logging=False)  # type: ignore[arg-type]
+    callbacks.on_run_end(config=config, config_name="config", job_return=done)
+    _ = done.return_value  # raises what the run has raised
 
 
 def show(run: Run) -> None:

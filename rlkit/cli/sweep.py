@@ -1,100 +1,59 @@
 """A sweep in the terminal: its progress, and its table."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from omegaconf import DictConfig, OmegaConf
 from rich import box
 from rich.table import Table
 
+from rlkit.cli.arguments import unsafe
 from rlkit.cli.screen import console, progress_bar
 from rlkit.cli.single import live_score
-from rlkit.config.compose import Composer
-from rlkit.config.overrides import Word
-from rlkit.config.text_files import user_path
 from rlkit.display.ranking import legend, ranking, settings_of
 from rlkit.errors import Interrupted, RlkitError
 from rlkit.runs.batch import Watcher
 from rlkit.runs.commands import command
-from rlkit.storage.folder import RunFolder, locked, new_folder, require_no_jobs, require_unused
-from rlkit.sweeps import launch
-from rlkit.sweeps.jobs import FAILURE, Worker
-from rlkit.sweeps.plan import Job, Plan, label, plan, with_experiment
+from rlkit.sweeps.plan import FAILURE, Job, Plan
 from rlkit.sweeps.summary import Summary
 
 
-def start(words: list[Word], master: DictConfig, composer: Composer, config_dir: Path | None) -> None:
-    print("Planning the sweep.", file=sys.stderr)
-    if not launch.is_grid(master):
-        _optimise(words, master, composer, config_dir)
-        return
-    planned, first = plan(with_experiment(words, master), composer)
-    name = next((str(word.values[0]) for word in words if word.key == "experiment"), "sweep")
-    path = user_path(first.launch.out) if first.launch.out else new_folder(name)
-    with locked(path):
-        require_unused(path)
-        require_no_jobs(path)
-        planned.write(path)
-        finish(Worker(path.resolve(), {"workers": first.launch.workers}, trusted=True), path, master, composer)
+def _to_go_on(path: Path) -> str:
+    return command("resume", path, *unsafe(Plan.read(path).proposing or []))
 
 
-def _optimise(words: list[Word], master: DictConfig, composer: Composer, config_dir: Path | None) -> None:
-    out = next((word.values[0] for word in words if word.key == "out"), None)
-    path = user_path(out) if out else new_folder("sweep")
-    with locked(path):
-        require_unused(path)
-        require_no_jobs(path)
-        texts = [word.text for word in words if word.key != "out"]
-        launch.optimise(texts, Worker(path.resolve(), {}, True, config_dir), master, composer)
-        keys = [*(master.hydra.sweeper.get("params") or {}), *(word.key for word in words if word.is_sweep)]
-        jobs = []
-        for number in range(1 + max((int(each.name) for each in path.iterdir() if each.name.isdecimal()), default=-1)):
-            config = RunFolder(path / str(number)).config() if (path / str(number) / "run.json").exists() else {}
-            values = {key: OmegaConf.select(OmegaConf.create(config), key) for key in keys}
-            jobs.append(Job({key: label(getattr(value, "name", value)) for key, value in values.items()}, config))
-        Plan(jobs, None, []).write(path)
-        conclude(path)
+@contextmanager
+def observed(path: Path, jobs: list[Job]) -> Iterator[Watcher]:
+    is_open = Plan.read(path).proposing is not None
+    print(
+        f"{'Its sweeper proposes the' if is_open else f'{len(jobs):,}'} job{'s' * (len(jobs) != 1)}, in {path}",
+        file=sys.stderr,
+    )
 
-
-def finish(worker: Worker, path: Path, master: DictConfig, composer: Composer) -> None:
-    """Run whatever is left to do. The caller holds the folder's lock."""
-    jobs = {number: job for number, job in enumerate(Plan.read(path).jobs) if job.config}
-    print(f"{len(jobs):,} job{'s' * (len(jobs) != 1)}, in {path}", file=sys.stderr)
-    jobs = {number: job for number, job in jobs.items() if not job.is_done(path / str(number))}
-    waiting, current = set(jobs), dict[str, Any](share=0.0, note="")
-
-    def stamp(number: int) -> list[float]:
-        files = (path / str(number) / name for name in ("result.json", FAILURE))
+    def stamp(job: Job) -> list[float]:
+        files = (path / job.folder / name for name in ("result.json", FAILURE))
         return [file.stat().st_mtime for file in files if file.exists()]
 
-    before = {number: stamp(number) for number in jobs}
+    waiting, current = [(job, stamp(job)) for job in jobs], dict[str, Any](share=0.0, note="")
 
     def poll() -> dict[str, Any]:
         """The folders tell how far the jobs are, wherever they run."""
-        waiting.difference_update(
-            [number for number in sorted(waiting)[:200] if stamp(number) not in ([], before[number])]
-        )
+        waiting[:200] = [(job, before) for job, before in waiting[:200] if stamp(job) in ([], before)]
         done = len(jobs) - len(waiting)
-        return {
-            "completed": (done + current["share"]) / max(len(jobs), 1),
-            "note": f"{done}/{len(jobs)} {current['note']}",
-        }
-
-    def watch(_number: int) -> Watcher:
-        return lambda share, session: current.update(share=share % 1, note=live_score(session))
+        note = "" if is_open else f"{done}/{len(jobs)} {current['note']}"
+        return {"completed": (done + current["share"]) / max(len(jobs), 1), "note": note}
 
     try:
         with progress_bar("Sweeping", poll):
-            launch.launch(jobs, worker, master, composer, watch)
+            yield lambda share, session: current.update(share=share % 1, note=live_score(session))
     except KeyboardInterrupt:
-        raise Interrupted(f"Interrupted. To go on: {command('resume', path)}") from None
-    conclude(path)
+        raise Interrupted(f"Interrupted. To go on: {_to_go_on(path)}") from None
 
 
-def conclude(path: Path) -> None:
-    summary, out = Summary(path), console()
-    summary.write_csv()
+def show(summary: Summary) -> None:
+    path, out = summary.path, console()
     if summary.plan.question:
         out.print(summary.plan.question.strip(), style="bold")
     if summary.ranked:
@@ -108,10 +67,12 @@ def conclude(path: Path) -> None:
         out.print("\n".join(["", legend(summary), *summary.notes]))
     for row in summary.others:
         if row.status == "skipped":
-            out.print(f"Skipped job {row.number} ({settings_of(row)}): {row.reason}")
+            out.print(f"Skipped job {row.folder} ({settings_of(row)}): {row.reason}")
+    if summary.plan.proposing is not None:
+        out.print(f"The sweeper has more jobs to propose. To go on: {_to_go_on(path)}", soft_wrap=True)
     out.print(f"\nSaved in {path / 'summary.csv'}. Next, try:\n  {command('report', path)}", soft_wrap=True)
     if failed := [row for row in summary.others if row.status != "skipped"]:
-        lines_ = [f"Job {row.number} ({settings_of(row)}) {row.status}: {row.reason}" for row in failed]
+        lines_ = [f"Job {row.folder} ({settings_of(row)}) {row.status}: {row.reason}" for row in failed]
         raise RlkitError(
             "\n".join(
                 [*lines_, f"Each failed job's folder has {FAILURE}. To try them again: {command('resume', path)}"]

@@ -42,7 +42,9 @@ OPTIONS = """\
 Options
   -m, --multirun        sweep over values with commas
   --config-dir DIR      also use the presets and experiments in DIR
-  --cfg                 print the full config in place of training
+  --config-name FILE    start from a config of your own, such as a run's config.yaml
+  --cfg [hydra|all]     print each value and where it comes from; also with --package KEY and --resolve
+  --info [PART]         Hydra's account of its search path, defaults and plugins
   -sc install=bash      print the line that sets up tab completion (also zsh, fish)
   --version"""
 
@@ -69,7 +71,7 @@ def help_text(command: str | None) -> str:
     }
     plugins = [_wrapped(f"{kind}=", ", ".join(each), 16) for kind, each in names.items()]
     lines = re.findall(r"^(\w+): (.*?) # (.*)$", (MAIN_CONF / "config.yaml").read_text("utf-8"), re.MULTILINE)
-    settings = [_wrapped(f"{name}={'…' if value == '???' else value}", meaning, 24) for name, value, meaning in lines]
+    settings = [_wrapped(f"{name}={value}", meaning, 24) for name, value, meaning in lines]
     sections = (
         ["Commands (`rlkit COMMAND --help` shows their options)", *commands],
         ["Plugins (`rlkit list KIND` tells more)", *plugins],

@@ -9,12 +9,22 @@ from typing import Any
 import numpy as np
 from numba import from_dtype, jit, njit, typeof, types
 from numba.core import cgutils, ir
-from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.errors import TypingError
 from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
+from numba.core.ir_utils import get_definition, guard
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
-from numba.extending import intrinsic, is_jitted, models, overload_attribute, overload_method, register_model
+from numba.core.untyped_passes import IRProcessing
+from numba.extending import (
+    intrinsic,
+    is_jitted,
+    models,
+    overload_attribute,
+    overload_method,
+    register_jitable,
+    register_model,
+)
 from numba.np.arrayobj import populate_array
 
 from rlkit.compiler import fingerprint, intrinsics, primitives
@@ -23,27 +33,41 @@ from rlkit.compiler.intrinsics import WORD, from_word, to_word
 from rlkit.compiler.marks import Memory
 
 
-class _Inlined(JITCodeLibrary):
-    """Code that only ever runs inside an entry point. Optimising and emitting it there alone saves a fifth."""
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-        self._get_module_for_linking()  # keeps a copy with the functions in it
-        for function in self._final_module.functions:
-            if not function.is_declaration:
-                function.linkage = "available_externally"
-        super()._finalize_final_module()
+@register_jitable(forceinline=True)
+def _signed(number: Any) -> Any:
+    return np.int64(number)
 
 
-class _InlinedCompiler(Compiler):
+@register_jitable(forceinline=True)
+def _real(number: Any) -> Any:
+    return np.float64(number)
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _ConvertAsPython(FunctionPass):
+    """Numba's own `int` leaves an unsigned number unsigned, and its `float` refuses True."""
+
+    _name = "rlkit_convert_as_python"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for block in state.func_ir.blocks.values():
+            for call in block.find_exprs("call"):
+                if isinstance(name := guard(get_definition, state.func_ir, call.func), ir.Global):
+                    name.value = _signed if name.value is int else _real if name.value is float else name.value
+        return True
+
+
+class _Compiler(Compiler):
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        pipeline.add_pass_after(_ConvertAsPython, IRProcessing)
+        pipeline.finalize()
+        return [pipeline]
+
     def compile_extra(self, function: Any) -> Any:
-        self.state.library = _Inlined(self.state.targetctx.codegen(), function.__qualname__)
         result = super().compile_extra(function)
         self._refuse_truncation()
         self._refuse_outside_chance()
@@ -75,7 +99,7 @@ OPTIONS = {
     "boundscheck": True,
     "no_cpython_wrapper": True,
     "no_cfunc_wrapper": True,
-    "pipeline_class": _InlinedCompiler,
+    "pipeline_class": _Compiler,
 }
 VECTORISED = {"boundscheck": False, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz", "arcp"}}
 

@@ -5,9 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from hydra._internal.config_loader_impl import ConfigLoaderImpl
-from hydra._internal.sources_registry import SourcesRegistry
-from hydra._internal.utils import create_config_search_path
 from hydra.core.config_search_path import SearchPathQuery
 from hydra.core.utils import setup_globals
 from hydra.errors import HydraException, MissingConfigException
@@ -16,33 +13,38 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from rlkit.config.defaults import MAIN_CONF
-from rlkit.config.dotted import nested
+from rlkit.config.dotted import flat, nested
+from rlkit.config.hydra_internals import ConfigLoaderImpl, SourcesRegistry, create_config_search_path
 from rlkit.config.overrides import Word, read_word
+from rlkit.config.players import is_spelled
 from rlkit.config.presets import GROUPS, config_files, names_in
 from rlkit.config.registry import registry
+from rlkit.config.settings import Settings
 from rlkit.config.sources import PluginNames, YamlFolder
-from rlkit.config.values import typed
+from rlkit.config.text_files import read_yaml
+from rlkit.config.values import completed, typed
 from rlkit.errors import BadInput, did_you_mean
 
 EXTRAS = {"joblib": "parallel", "submitit_local": "slurm", "submitit_slurm": "slurm"}
 
 
 def _names_group(key: str, value: Any) -> bool:
-    return key in GROUPS and isinstance(value, str)
+    return key in GROUPS and isinstance(value, str) and not (key == "opponent" and is_spelled(value))
 
 
 class Composer:
-    def __init__(self, config_dir: Path | None = None) -> None:
+    def __init__(self, config_dir: Path | None = None, primary: Path | None = None) -> None:
+        self.config_dir, self.primary = config_dir, primary
         if config_dir and not config_dir.is_dir():
             raise BadInput(f"--config-dir {config_dir}: there is no such folder.")
-        folders = [MAIN_CONF, *registry().conf_folders, *([config_dir] if config_dir else [])]
+        folders = [MAIN_CONF, *registry().conf_folders, *filter(None, [config_dir, primary and primary.parent])]
         self.folders = list(dict.fromkeys(folder.resolve() for folder in folders))
         self.files = config_files(self.folders)
         setup_globals()
         self.search_path = create_config_search_path(None)
         SourcesRegistry.instance().register(PluginNames)
         SourcesRegistry.instance().register(YamlFolder)
-        for path in ("names://", *(f"yaml://{folder}" for folder in self.folders)):
+        for path in ("names://", *(f"yaml://{place}" for place in (*self.folders, primary) if place)):
             self.search_path.prepend("rlkit", path, anchor=SearchPathQuery(provider="schema"))
         self._composed: dict[tuple[str, ...], tuple[DictConfig, dict[str, Any]]] = {}
 
@@ -54,16 +56,20 @@ class Composer:
             near = [file for folder in self.folders for file in (*folder.glob(f"{group}/*.*"), *folder.glob("*.y*ml"))]
             stray = next((file for file in near if file.name.startswith(f"{name}.")), None)
             hint = f"Move {stray} to {group}/{name}.yaml there." if stray else did_you_mean(name, self.options(group))
-            problem = "player that works without training" if group == "opponent" else group
+            problem = "run's folder, and no player that works without training," if group == "opponent" else group
             raise BadInput(f"There is no {problem} named '{name}'. {hint}")
         return f"{group}='{name}'"
+
+    def hydra_words(self, pairs: Sequence[tuple[str, Any]]) -> tuple[str, ...]:
+        """What Hydra is told of `pairs`: the groups that they name."""
+        named = {key: value for key, value in pairs if _names_group(key, value)}
+        return (*["primary=own"] * bool(self.primary), *(self._choice(group, name) for group, name in named.items()))
 
     def composed(
         self, pairs: Sequence[tuple[str, Any]], hydra_words: Sequence[str] = ()
     ) -> tuple[DictConfig, dict[str, Any]]:
         """Hydra's config for the groups that `pairs` name, and its settings as plain data."""
-        named = {key: value for key, value in pairs if _names_group(key, value)}
-        words = (*(self._choice(group, name) for group, name in named.items()), *hydra_words)
+        words = (*self.hydra_words(pairs), *hydra_words)
         if words not in self._composed:
             try:
                 config = ConfigLoaderImpl(self.search_path).load_configuration("config", list(words), RunMode.MULTIRUN)
@@ -72,7 +78,7 @@ class Composer:
             except RecursionError:
                 raise BadInput("Some configs build on each other in a circle. Look at their `defaults`.") from None
             except (HydraException, OmegaConfBaseException, ValueError) as error:
-                raise _explained(error) from None
+                raise explained(error) from None
             plain: Any = OmegaConf.to_container(
                 OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
             )
@@ -81,10 +87,18 @@ class Composer:
 
     def said(self, pairs: Sequence[tuple[str, Any]]) -> dict[str, Any]:
         """All that was said: in presets, in the experiment, and as `pairs` of dotted keys and values."""
-        said = self.composed(pairs)[1]
-        if any(key in ("steps", "episodes") for key, _ in pairs):  # a typed budget replaces an experiment's
-            said = {key: value for key, value in said.items() if key not in ("steps", "episodes", "overtime")}
-        return _resolved(nested([pair for pair in pairs if not _names_group(*pair)], said))
+        typed = [pair for pair in pairs if not _names_group(*pair)]
+        off = completed(Settings, dict(typed)).keys() - dict(typed).keys()  # so a typed budget replaces an experiment's
+        return nested(typed, {key: value for key, value in self.composed(pairs)[1].items() if key not in off})
+
+    def speaker(self, key: str, pairs: Sequence[tuple[str, Any]]) -> str:
+        """Who said a dotted key: the command line, the experiment, the primary config or a preset."""
+        chosen, group = self.composed(pairs)[0].hydra.runtime.choices, key.partition(".")[0]
+        files = self.files.get(("experiment", chosen.get("experiment"))), self.primary
+        speakers = [("typed", pairs), *((f"in {file}", read_yaml(file).items()) for file in files if file)]
+        for name in (name for name, said in speakers if key in flat(nested(said))):
+            return name
+        return f"in {self.files.get((group, chosen.get(group))) or next(filter(None, files), 'a preset')}"
 
 
 def experiment_words(config: DictConfig) -> list[Word]:
@@ -97,22 +111,7 @@ def experiment_words(config: DictConfig) -> list[Word]:
     ]
 
 
-def _resolved(said: dict[str, Any]) -> dict[str, Any]:
-    """Interpolations filled in. Paths are text, whatever is in them."""
-    opponent = said["opponent"] if isinstance(said.get("opponent"), dict) else {}
-    paths = {"out": said.pop("out", None)}, {key: opponent.pop(key) for key in ["dir"] if key in opponent}
-    if "${" in repr(said):
-        try:
-            config = OmegaConf.create(said, flags={"allow_objects": True})
-            said = dict(OmegaConf.to_container(config, resolve=True))  # type: ignore[arg-type]
-        except OmegaConfBaseException as error:
-            raise _explained(error) from None
-    if paths[1]:
-        said["opponent"] |= paths[1]
-    return said | paths[0]
-
-
-def _explained(error: Exception) -> BadInput:
+def explained(error: Exception) -> BadInput:
     if isinstance(error, MissingConfigException) and error.missing_cfg_file:
         group, _, name = error.missing_cfg_file.rpartition("/")
         if name in EXTRAS:
@@ -127,8 +126,3 @@ def _explained(error: Exception) -> BadInput:
 @functools.cache
 def standard_composer() -> Composer:
     return Composer()
-
-
-def composer_for(config_dir: Path | None) -> Composer:
-    """A user's folder is read anew each time, since it is being edited."""
-    return Composer(config_dir) if config_dir else standard_composer()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rlkit.config.registry import SECTIONS, registry
-from rlkit.config.settings import Settings
+from rlkit.config.settings import Launch, Settings
 from rlkit.config.text_files import read_yaml
 from rlkit.config.values import fields_of, is_unset
 from rlkit.contracts.plugin import UNSET
@@ -15,6 +15,7 @@ from rlkit.errors import BadInput, did_you_mean
 
 MAIN_CONF = Path(str(resources.files("rlkit_conf"))).resolve()
 FACTS = (*SECTIONS, "players")  # what a condition can ask about
+Layer = tuple[str, dict[str, Any]]  # where some settings come from, and they
 _read_once = functools.cache(read_yaml)
 
 
@@ -22,22 +23,34 @@ def main_config() -> dict[str, Any]:
     return _read_once(MAIN_CONF / "config.yaml")
 
 
-def _yaml_of(cls: type) -> dict[str, Any]:
-    entry = registry().entry_of(cls)
-    return _read_once(entry.yaml_file) if entry and entry.yaml_file else {}
+@functools.cache
+def layers_of(cls: type) -> list[Layer]:
+    """A class's defaults, weakest first: its own and its YAML's, after those of each class that it builds on."""
+    fields, layers = fields_of(cls), list[Layer]()
+    if cls in (Settings, Launch):
+        return [("default in config.yaml", main_config())]
+    for base in reversed(cls.__mro__):
+        own = {name: vars(base)[name] for name in fields if not is_unset(vars(base).get(name, UNSET))}
+        layers.append((f"default of {base.__name__}", own))
+        if (entry := registry().entry_of(base)) and entry.yaml_file:
+            layers.append((f"default in {base.kind}/{entry.yaml_file.name}", _read_once(entry.yaml_file)))  # type: ignore[attr-defined]
+    for name in (name for _, layer in layers for name in layer if name not in (*fields, "suggest") and "=" not in name):
+        raise BadInput(f"The YAML of {cls.__name__} sets '{name}', which is no field of that dataclass.")
+    return [(f"default of {cls.__name__}", {name: field.default for name, field in fields.items()}), *layers]
 
 
 @functools.cache
 def defaults_of(cls: type) -> dict[str, Any]:
-    """A class's default for each setting, and its `suggest`. It inherits both from registered base classes."""
-    fields = fields_of(cls)
-    defaults: dict[str, Any] = {name: field.default for name, field in fields.items()} | {"suggest": {}}
-    for base in reversed(cls.__mro__):
-        own = {name: vars(base)[name] for name in fields if not is_unset(vars(base).get(name, UNSET))}
-        defaults |= own | _yaml_of(base)
-    if unknown := defaults.keys() - fields.keys() - {"suggest"}:
-        raise BadInput(f"The YAML of {cls.__name__} sets '{min(unknown)}', which is no field of that dataclass.")
-    return defaults
+    """Those that hold without any condition, and the YAML's `suggest`."""
+    return {name: value for _, layer in layers_of(cls) for name, value in layer.items() if "=" not in name}
+
+
+def blocks_in(layer: Layer, facts: set[str]) -> list[Layer]:
+    """A key with `=` opens a block that holds only if its conditions do."""
+    found = [
+        (f"{layer[0]} for {key}", block) for key, block in layer[1].items() if "=" in key and facts >= {*key.split()}
+    ]
+    return [each for block in found for each in (block, *blocks_in(block, facts))]
 
 
 def require_sound(suggested: Any, where: str, classes: dict[str, Any]) -> None:
@@ -52,7 +65,7 @@ def require_sound(suggested: Any, where: str, classes: dict[str, Any]) -> None:
         elif key in SECTIONS and not isinstance(value, str):
             raise BadInput(f"{where}: give {key} a name, and write its settings with a dot, as in `{key}.NAME: 1`.")
         elif key == "game" or str(key).startswith("game."):
-            raise BadInput(f"{where} cannot hold '{key}': the game is settled before any plugin is asked.")
+            raise BadInput(f"{where} cannot hold '{key}': the game is fixed before any plugin is asked.")
         elif key not in SECTIONS and key not in (known := _open_to_suggestion(tuple(classes.items()))):
             hint = did_you_mean(str(key), [*known, *SECTIONS[1:]])
             raise BadInput(f"{where} cannot hold '{key}'. {hint}")
@@ -79,30 +92,3 @@ def _open_to_suggestion(classes: tuple[tuple[str, Any], ...]) -> list[str]:
     return [
         prefix + name for prefix, cls in prefixed for name, field in fields_of(cls).items() if field.limits.suggested
     ]
-
-
-class Suggestions:
-    """Layers of suggested settings. A key with `=` opens a block that holds only if its conditions do."""
-
-    def __init__(self) -> None:
-        self.facts: dict[str, str] = {}
-        self.general = main_config()["suggest"]
-        self.layers: dict[str, list[dict[str, Any]]] = {}  # by the kind of plugin that suggests them
-
-    def _blocks(self, layer: dict[str, Any]) -> list[dict[str, Any]]:
-        facts = {f"{name}={value}" for name, value in self.facts.items()}
-        blocks = [block for key, block in layer.items() if "=" in key and facts.issuperset(key.split())]
-        return [each for block in blocks for each in (block, *self._blocks(block))]
-
-    def current(self) -> dict[str, Any]:
-        """Later plugins win over earlier ones, and any plugin's conditional block over all the rest."""
-        layers = [layer for each in self.layers.values() for layer in each]
-        conditional = [block for layer in layers for block in self._blocks(layer)]
-        merged: dict[str, Any] = {}
-        for layer in (self.general, *self._blocks(self.general), *layers, *conditional):
-            if "steps" in layer or "episodes" in layer:  # a budget replaces the whole of an earlier one
-                merged |= {"steps": None, "episodes": None, "overtime": 0}
-            if "grade_episodes" in layer:
-                merged["grade_steps"] = None
-            merged |= layer
-        return merged

@@ -15,6 +15,15 @@ def nested(pairs: Iterable[tuple[str, Any]], base: dict[str, Any] | None = None)
     return said
 
 
+def flat(said: dict[str, Any]) -> dict[str, Any]:
+    """The other way: the settings of each plugin under dotted keys."""
+    sections = {
+        kind: part if isinstance(part, dict) else {"name": part} for kind, part in said.items() if kind in SECTIONS
+    }
+    dotted = {f"{kind}.{name}": value for kind, section in sections.items() for name, value in section.items()}
+    return dotted | {key: value for key, value in said.items() if key not in SECTIONS}
+
+
 def _assign(said: dict[str, Any], key: str, value: Any) -> None:
     *parents, last = key.split(".")
     for parent in parents:

@@ -9,6 +9,7 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Override
 from hydra.errors import HydraException
 
+from rlkit.config.players import ROLES, SETTING, is_spelled
 from rlkit.errors import BadInput
 
 MOST_JOBS = 10_000
@@ -57,6 +58,8 @@ def read_word(word: str) -> Word:
     if key == "out" or (key == "opponent.dir" and Path(text).is_dir()):
         quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
         return Word(key, [text[1:-1] if quoted else text], word)
+    if key in ROLES and any(map(is_spelled, texts := re.split(f",(?!{SETTING})", text.strip("'\"")))):
+        return Word(key, [None if each == "null" else each for each in texts], word, len(texts) > 1)
     try:
         override = _parser().parse_override(f"key={text}")
     except HydraException:

@@ -1,26 +1,32 @@
-"""Completes what a user said to a full, checked config."""
+"""Completes what a user said to a full, checked config.
 
-import dataclasses
+What was said wins; then what a plugin suggests; then the default in the setting's own YAML.
+"""
+
 import itertools
+import os
 from typing import Any
 
-from rlkit.compiler.calls import compiling
-from rlkit.config.defaults import Suggestions, defaults_of, main_config, require_sound
+from rlkit.config import players
+from rlkit.config.defaults import Layer, blocks_in, layers_of, require_sound
+from rlkit.config.fit import require_fit
 from rlkit.config.registry import SECTIONS, registry
-from rlkit.config.settings import Launch, SavedOpponent, Settings
+from rlkit.config.settings import TOTALS, Launch, Settings
 from rlkit.config.setup import Setup, built_game
-from rlkit.config.values import checked, fields_of, is_unset, settings_of
+from rlkit.config.values import checked, completed, fields_of, is_unset, settings_of
+from rlkit.contracts.game_tools import is_storable
 from rlkit.contracts.plugin import Plugin
-from rlkit.errors import BadInput, Misfit, did_you_mean
+from rlkit.errors import BadInput, did_you_mean
 
 MOST_ROUNDS = 20
+SAID = "said"
 
 
 def _section(kind: str, said: Any) -> tuple[dict[str, Any], Any]:
     """What was said about a plugin, from a name, a mapping, a class or an object; and the class if given."""
-    if isinstance(said, str | None):
-        return ({} if said is None else {"name": said}), None
     section = dict(said) if isinstance(said, dict) else {"name": said}
+    if kind == "opponent" and isinstance(section.get("name"), str | os.PathLike):
+        section = players.section_of(os.fspath(section.pop("name"))) | section
     plugin = section.get("name")
     if isinstance(plugin, str | None):
         return section, None
@@ -32,7 +38,7 @@ def _section(kind: str, said: Any) -> tuple[dict[str, Any], Any]:
 
 
 class Resolver:
-    """Settles the game, then each plugin that may depend on those before, and then all their settings."""
+    """Resolves the game, then each plugin that may depend on those before, and then all their settings."""
 
     def __init__(self, said: dict[str, Any], partial_ok: bool, trusted: bool, stored: bool = False) -> None:
         sections = {kind: _section(kind, said.get(kind)) for kind in SECTIONS}
@@ -41,39 +47,46 @@ class Resolver:
         self.classes: dict[str, Any] = dict(self.given)
         self.rest = {key: value for key, value in said.items() if key not in SECTIONS and not is_unset(value)}
         self.names: dict[str, str] = {}
-        self.heard: dict[str, list[tuple[Any, str]]] = {}  # each suggestion, and where it is from
-        self.suggestions, self.partial_ok, self.trusted = Suggestions(), partial_ok, trusted
+        self.facts: dict[str, str] = {}  # that the conditions of blocks ask about
+        self.heard: dict[str, list[Layer]] = {}  # the suggestions of each kind of plugin
+        self.sources: dict[str, str] = {}  # where each value comes from
+        self.partial_ok, self.trusted = partial_ok, trusted
         self.stored = stored  # a run's own config, to which no suggestion may add
         self.ignored: dict[str, BadInput] = {}  # settings that the chosen plugins do not have
 
+    def offers(self, cls: type) -> tuple[list[Layer], list[Layer]]:
+        """The defaults and the suggestions that hold, weakest first."""
+        facts = {f"{name}={value}" for name, value in self.facts.items()}
+        plain = [layer for layer in itertools.chain(*self.heard.values()) if isinstance(layer[1], dict)]
+        suggested = [*plain, *(block for layer in plain for block in blocks_in(layer, facts))]
+        defaults = [each for layer in layers_of(cls) for each in (layer, *blocks_in(layer, facts))]
+        return defaults, [(f"suggested by {source}", layer) for source, layer in suggested]
+
     def choose(self, kind: str) -> None:
-        name = self.said[kind].get("name") or self.suggestions.current()[kind]
+        layers = [*itertools.chain(*self.offers(Settings)), (SAID, {kind: self.said[kind].get("name")})]
+        self.sources[f"{kind}.name"], name = [(source, each[kind]) for source, each in layers if each.get(kind)][-1]
         if not isinstance(name, str):
             self.check_suggestions()
-        if kind == "opponent" and kind not in self.given:
-            if name not in registry().opponents():
-                hint = did_you_mean(name, registry().opponents())
-                raise BadInput(f"opponent={name} is no player that works without training. {hint}")
-            special = {"self": None, "saved": SavedOpponent}
-            self.classes[kind] = special[name] if name in special else registry().entry("learner", name).cls
-        elif kind not in self.given:
-            self.classes[kind] = registry().entry(kind, name).cls
-        self.names[kind] = self.suggestions.facts[kind] = name
+        if kind not in self.given:
+            self.classes[kind] = (
+                players.class_of(kind, name) if kind == "opponent" else registry().entry(kind, name).cls
+            )
+        self.names[kind] = self.facts[kind] = name
 
     def ask(self, kind: str, plugin: Any) -> None:
         """Take in what a plugin suggests: in its YAML, in its `suggest` method, and in a preset."""
-        own = defaults_of(self.classes[kind])["suggest"], plugin.suggest(), self.said[kind].get("suggest", {})
-        names = (
-            f"The `suggest` in {self.names[kind]}.yaml",
-            f"{self.classes[kind].__name__}.suggest()",
-            f"{kind}.suggest",
-        )
-        self.heard[kind] = list(zip(own, names))
-        self.suggestions.layers[kind] = [layer for layer in own if isinstance(layer, dict)]
+        cls = self.classes[kind]
+        in_yaml = [
+            (source.removeprefix("default in "), each["suggest"])
+            for source, each in layers_of(cls)
+            if "suggest" in each
+        ]
+        own = (f"{cls.__name__}.suggest()", plugin.suggest()), (f"{kind}.suggest", self.said[kind].get("suggest", {}))
+        self.heard[kind] = [*in_yaml[-1:], *own]
 
     def check_suggestions(self) -> None:
-        for suggested, where in itertools.chain(*self.heard.values()):
-            require_sound(suggested, where, self.classes)
+        for where, suggested in itertools.chain(*self.heard.values()):
+            require_sound(suggested, f"The `suggest` in {where}" if where.endswith(".yaml") else where, self.classes)
 
     def choose_plugins(self, game: Any) -> None:
         """Each may suggest any other, so go round until no choice changes."""
@@ -89,7 +102,7 @@ class Resolver:
                 self.choose(kind)
                 if not self.stored:
                     self.ask(kind, self.draft(kind, game))
-            rounds.append((dict(self.names), repr(self.suggestions.layers)))
+            rounds.append((dict(self.names), repr(self.heard)))
             if len(rounds) > MOST_ROUNDS:
                 raise BadInput("A plugin's `suggest` gives another answer each time it is asked.")
 
@@ -98,22 +111,25 @@ class Resolver:
         cls = self.classes[kind]
         if cls.suggest is Plugin.suggest:
             return Plugin()
-        plugin = cls(**self.values(cls, f"{kind}.", self.said[kind], defaults_of(cls))).bind(game=game)
+        plugin = cls(**self.values(cls, f"{kind}.", self.said[kind])).bind(game=game)
         if kind == "learner":
             self.choose("encoder")
             encoder = self.classes["encoder"]
-            values = self.values(encoder, "encoder.", self.said["encoder"], defaults_of(encoder))
-            gamma = self.values(Settings, "", self.rest, main_config())["gamma"]
+            values = self.values(encoder, "encoder.", self.said["encoder"])
+            gamma = self.values(Settings, "", self.rest)["gamma"]
             vars(plugin).update(encoder=encoder(**values).bind(game=game), gamma=gamma)
         return plugin
 
-    def values(self, cls: Any, prefix: str, said: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
-        suggested, values = self.suggestions.current(), {}
-        for name, field in fields_of(cls).items():
-            takes_suggestion = field.limits.suggested and not any(other in said for other in field.limits.goes_with)
-            value = suggested.get(prefix + name, defaults[name]) if takes_suggestion else defaults[name]
-            values[name] = checked(prefix + name, said.get(name, value), field)
-        return values
+    def values(self, cls: Any, prefix: str, said: dict[str, Any]) -> dict[str, Any]:
+        fields, (layers, suggested) = fields_of(cls), self.offers(cls)
+        keys = {prefix + name: name for name, field in fields.items() if field.limits.suggested}
+        for source, layer in suggested:
+            own = {keys[key]: value for key, value in layer.items() if key in keys}
+            layers.append((source, completed(cls, own) if cls is Settings else own))
+        layers += [("off, as its partner was given alone", completed(cls, said)), (SAID, said)]
+        found = {name: (source, each[name]) for source, each in layers for name in each}
+        self.sources |= {prefix + name: found[name][0] for name in fields}
+        return {name: checked(prefix + name, found[name][1], field) for name, field in fields.items()}
 
     def section(self, kind: str) -> dict[str, Any]:
         cls, said = self.classes[kind], self.said[kind]
@@ -124,7 +140,7 @@ class Resolver:
             if not self.partial_ok:
                 raise error
             self.ignored[f"{kind}.{name}"] = error
-        values = self.values(cls, f"{kind}.", said, defaults_of(cls)) if cls else {}
+        values = self.values(cls, f"{kind}.", said) if cls else {}
         if hasattr(cls, "validate"):
             cls(**values).validate()
         return {"name": self.names[kind], **values}
@@ -141,9 +157,11 @@ class Resolver:
         self.choose("game")
         config: dict[str, Any] = {"game": self.section("game")}
         plain = self.classes["game"](**{key: value for key, value in config["game"].items() if key != "name"})
-        config["game"] |= plain.pinned() if self.trusted else {}
+        pinned: dict[str, Any] = getattr(plain, "pinned", dict)() if self.trusted else {}
+        config["game"] |= pinned
+        self.sources |= {f"game.{name}": "filled in by the game" for name in pinned if name not in self.said["game"]}
         game = built_game(self.classes["game"], config["game"], self.trusted)
-        self.suggestions.facts["players"] = str(game.players)
+        self.facts["players"] = str(game.players)
         if not self.stored:
             self.ask("game", game)
         self.choose_plugins(game)
@@ -151,20 +169,26 @@ class Resolver:
         config |= {kind: self.section(kind) for kind in SECTIONS[1:]}
         self.refuse_unknown()
 
-        if not self.classes["learner"].trains and not self.rest.keys() & {"steps", "episodes"}:
-            self.rest["steps"] = 0
-        if not game.is_storable:  # a suggestion must not make the run impossible
-            self.rest.setdefault("restarts", 0)
-        settings = self.values(Settings, "", self.rest, main_config())
+        # A suggestion must not make the run pointless or impossible.
+        is_idle = not self.classes["learner"].trains and self.rest.keys().isdisjoint(TOTALS)
+        forced = {
+            "steps": (is_idle, "a baseline does not train"),
+            "restarts": (not is_storable(game), "this game allows none"),
+        }
+        forced = {name: pair for name, pair in forced.items() if pair[0] and name not in self.rest}
+        settings = self.values(Settings, "", dict.fromkeys(forced, 0) | self.rest)
+        self.sources |= {key: why for name, (_, why) in forced.items() for key in completed(Settings, {name: 0})}
         if settings["steps"] is None and settings["episodes"] is None:
             raise BadInput("steps and episodes are both null, so training would never end. Give one of them.")
         if settings["decay_steps"] is None and settings["decay_episodes"] is None:
             settings |= {"decay_steps": settings["steps"], "decay_episodes": settings["episodes"]}
+            self.sources |= dict.fromkeys(("decay_steps", "decay_episodes"), "follows the budget")
         if settings["grade_on"] and self.trusted:
-            pinned = Setup(config | settings, self.classes, True).exam_game.pinned()
+            pinned = getattr(Setup(config | settings, self.classes, True).exam_game, "pinned", dict)()
             settings["grade_on"] = {name: pinned.get(name, value) for name, value in settings["grade_on"].items()}
-        setup = Setup(config | settings, self.classes, self.trusted)
-        return dataclasses.replace(setup, launch=Launch(**self.values(Launch, "", self.rest, main_config())))
+        return Setup(
+            config | settings, self.classes, self.trusted, Launch(**self.values(Launch, "", self.rest)), self.sources
+        )
 
 
 def resolve(said: dict[str, Any], trusted: bool = True, stored: bool = False) -> Setup:
@@ -172,43 +196,3 @@ def resolve(said: dict[str, Any], trusted: bool = True, stored: bool = False) ->
     setup = Resolver(said, False, trusted, stored).setup()
     require_fit(setup)
     return setup
-
-
-def _fitting(kind: str, game: Any) -> str:
-    fits = []
-    for name in registry().names(kind):
-        cls = registry().entries[kind][name][0].cls
-        values = {key: value for key, value in defaults_of(cls).items() if key != "suggest"}
-        if not any(map(is_unset, values.values())) and cls(**values).misfit(game) is None:
-            fits.append(name)
-    return ", ".join(fits)
-
-
-def require_fit(setup: Setup) -> None:
-    """Refuse plugins that cannot work together, from what they declare. That may list the game."""
-    with compiling(setup.settings.compile):
-        _require_fit(setup)
-
-
-def _require_fit(setup: Setup) -> None:
-    config, game = setup.config, setup.game
-    name, opponent = config["game"]["name"], config["opponent"]["name"]
-    if opponent != "self" and game.players != 2:
-        raise Misfit(f"opponent={opponent} needs a game for two players, and {name} has one.")
-    if setup.settings.restarts and not game.is_storable:
-        raise Misfit(f"restarts needs a compiled game whose states can be stored, and {name} is none. Use restarts=0.")
-    for kind in SECTIONS[1:]:
-        plugin = setup.unbound(kind)
-        if plugin and (lack := plugin.misfit(game)):
-            raise Misfit(
-                f"{kind}={config[kind]['name']} needs {lack}, which game={name} does not offer.\n"
-                f"These {plugin.kind}s fit: {_fitting(plugin.kind, game)}."
-            )
-    if setup.settings.grade_on:
-        setup.require_same_shape(setup.exam_game, "grade_on")
-        for kind in ("learner", "encoder"):
-            if lack := setup.unbound(kind).misfit(setup.exam_game):
-                raise Misfit(f"{kind}={config[kind]['name']} needs {lack}, which the game of grade_on does not offer.")
-    if setup.settings.rival not in (None, *registry().opponents()[1:-1]):
-        hint = did_you_mean(str(setup.settings.rival), registry().opponents()[1:-1])
-        raise BadInput(f"rival={setup.settings.rival} is no player that works without training. {hint}")

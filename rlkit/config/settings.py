@@ -6,15 +6,16 @@ from typing import Any
 from rlkit.contracts.plugin import setting
 
 MOST = 10**15
-BUDGET = ("steps", "episodes")
+TOTALS = ("steps", "episodes")  # whoever gives one of these gives the whole budget
+BUDGET = (*TOTALS, "overtime")
 
 
 @dataclass(frozen=True)
 class Settings:
     gamma: float = setting(low=0, high=1, suggested=True)
-    steps: int | None = setting(low=0, high=MOST, suggested=True, goes_with=BUDGET)
-    episodes: int | None = setting(low=0, high=MOST, suggested=True, goes_with=BUDGET)
-    overtime: int = setting(low=0, high=MOST, suggested=True, goes_with=BUDGET)
+    steps: int | None = setting(low=0, high=MOST, suggested=True, goes_with=TOTALS)
+    episodes: int | None = setting(low=0, high=MOST, suggested=True, goes_with=TOTALS)
+    overtime: int = setting(low=0, high=MOST, suggested=True, goes_with=TOTALS)
     decay_steps: int | None = setting(low=0, high=MOST)
     decay_episodes: int | None = setting(low=0, high=MOST)
     restarts: float = setting(low=0, high=1, suggested=True)
@@ -39,8 +40,3 @@ class Launch:
     workers: int | None = setting(low=1, high=1024)
     question: str | None = setting()
     show: list[str] = setting()
-
-
-@dataclass(frozen=True)
-class SavedOpponent:
-    dir: str = setting()

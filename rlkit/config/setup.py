@@ -4,16 +4,16 @@ import functools
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from rlkit.compiler.fingerprint import sources_fixed
-from rlkit.compiler.marks import compiled, is_compiled
-from rlkit.config.defaults import defaults_of
+from rlkit.compiler.marks import is_compiled
+from rlkit.config.players import SavedPlayer, spelled
 from rlkit.config.registry import registry
 from rlkit.config.settings import Launch, Settings
-from rlkit.config.values import checked, fields_of
-from rlkit.contracts.encoder import Encoder
+from rlkit.config.values import checked, completed, fields_of
 from rlkit.contracts.exploration import Exploration
 from rlkit.contracts.game import Game
 from rlkit.contracts.learner import Learner
@@ -28,16 +28,9 @@ class Plugins(NamedTuple):
     reward: Reward
     learner: Learner[Any]
     exploration: Exploration[Any]
-    opponent: Learner[Any] | None  # in training; a saved one comes from its folder
-    rival: Learner[Any] | None  # in grading, where the game is too large to solve
 
 
-@compiled
-class AsItIs(Encoder):
-    """The encoder of opponents that do not learn."""
-
-
-def _instance(cls: Any, section: dict[str, Any]) -> Any:
+def instance_of(cls: Any, section: dict[str, Any]) -> Any:
     return cls(**{name: section[name] for name in fields_of(cls)})
 
 
@@ -47,7 +40,9 @@ _games: dict[Any, Game[Any]] = {}
 def built_game(cls: Any, section: dict[str, Any], trusted: bool) -> Game[Any]:
     """The last few games are kept, so that a sweep solves each of them once."""
     key = cls, json.dumps(section, default=id), trusted
-    game = _games.pop(key, None) or _instance(cls, section).built(trusted)
+    if not (game := _games.pop(key, None)):
+        game = instance_of(cls, section)
+        game = game.built(trusted) if hasattr(game, "built") else game
     if not isinstance(getattr(game, "move_count", None), int) or game.move_count < 1 or game.players not in (1, 2):
         raise BadInput(f"{cls.__name__} needs a `move_count` of at least 1, and `players` must be 1 or 2.")
     _games[key] = game
@@ -70,20 +65,62 @@ class Setup:
     classes: dict[str, Any]
     trusted: bool
     launch: Launch = Launch()
+    sources: dict[str, str] = field(default_factory=dict)  # where each value comes from
+    home: Path | None = None  # the run's folder, which keeps its saved players
 
     @functools.cached_property
     def settings(self) -> Settings:
-        settings: Settings = _instance(Settings, self.config)
+        settings: Settings = instance_of(Settings, self.config)
         return settings
 
-    def altered(self, **settings: Any) -> "Setup":
-        other = replace(self, config=self.config | settings)
+    def _copy(self, **fields: Any) -> "Setup":
+        other = replace(self, **fields)
         vars(other).update(game=self.game, exam_game=self.exam_game)
+        return other
+
+    def altered(self, **settings: Any) -> "Setup":
+        return self._copy(config=self.config | settings)
+
+    def at(self, home: Path | None) -> "Setup":
+        return self._copy(home=home)
+
+    def changed(self, key: str, value: float | None) -> "Setup":
+        """With another value for a number that the shape of no memory depends on."""
+        owners = {"": Settings} | {kind: self.classes[kind] for kind in ("learner", "exploration", "reward")}
+        fields = {
+            f"{kind}.{name}": each for kind, cls in owners.items() for name, each in fields_of(cls).items() if kind
+        }
+        fields = {name: each for name, each in fields.items() if each.hint in (float, float | None)}
+        if key not in (fields := {"gamma": fields_of(Settings)["gamma"]} | fields):
+            raise BadInput(f"{key} cannot be changed in training. {did_you_mean(key, fields)}")
+        kind, _, name = key.rpartition(".")
+        new = completed(owners[kind], {name: checked(key, value, fields[key])})
+        other = self.altered(**({kind: self.config[kind] | new} if kind else new))
+        other.unbound(kind or "learner").validate()
         return other
 
     @property
     def seeds(self) -> range:
         return range(self.settings.seed, self.settings.seed + self.settings.seeds)
+
+    def own_seed(self, seed: Any, folder: Path | None) -> int:
+        """None stands for the first one."""
+        if seed is not None and (isinstance(seed, bool) or seed not in self.seeds):
+            seeds = f"seeds {self.seeds[0]} to {self.seeds[-1]}" if len(self.seeds) > 1 else f"seed {self.seeds[0]}"
+            raise BadInput(f"seed={seed} is not in {folder}, which has {seeds}.")
+        return self.seeds[0] if seed is None else int(seed)
+
+    @property
+    def draws_once(self) -> bool:
+        return self.classes["game"].draw_once is not Game.draw_once
+
+    def for_seed(self, seed: int) -> "Setup":
+        """With the game as it is drawn for that seed."""
+        if not self.draws_once:
+            return self
+        other, game = replace(self), self.game.bind(_seed=seed)
+        vars(other).update(game=game, exam_game=self.exam_game.bind(_seed=seed) if self.settings.grade_on else game)
+        return other
 
     @functools.cached_property
     def game(self) -> Game[Any]:
@@ -100,50 +137,50 @@ class Setup:
                 raise BadInput(f"grade_on.{name} is no setting of the game. {did_you_mean(name, fields_of(cls))}")
             value = section[name] | value if isinstance(section[name], dict) and isinstance(value, dict) else value
             section[name] = checked(f"grade_on.{name}", value, fields_of(cls)[name])
-        _instance(cls, section).validate()
+        instance_of(cls, section).validate()
         return built_game(cls, section, self.trusted)
 
-    def require_same_shape(self, other: Game[Any], setting: str) -> None:
-        game = self.game
-        if (type(other), other.move_count, other.observation) != (type(game), game.move_count, game.observation):
-            raise BadInput(f"{setting} gives a game with other moves or observations than the one trained on.")
-
     def unbound(self, kind: str) -> Any:
-        cls = self.classes[kind]
-        return _instance(cls, self.config[kind]) if cls and issubclass(cls, Plugin) else None
+        return self.classes[kind] and instance_of(self.classes[kind], self.config[kind])
 
-    def _bound_to(self, game: Game[Any]) -> Plugins:
-        encoder, gamma = self.unbound("encoder").bind(game=game), self.settings.gamma
-        fixed = {"game": game, "encoder": AsItIs().bind(game=game), "gamma": gamma}
-        opponent, rival = self.unbound("opponent"), None
-        if self.settings.rival and game.players == 2:
-            cls = registry().entry("learner", self.settings.rival).cls
-            rival = _instance(cls, defaults_of(cls))
+    @functools.cached_property
+    def rival(self) -> Any:
+        return self.settings.rival and spelled("rival", self.settings.rival)
+
+    def player(self, role: str) -> Any:
+        """The `opponent` or the `rival`, if there is one that fits: a baseline, or a `SavedPlayer`."""
+        found = self.unbound(role) if role == "opponent" else self.game.players == 2 and self.rival
+        return (
+            found
+            if found and (role == "opponent" or isinstance(found, SavedPlayer) or not found.misfit(self.game))
+            else None
+        )
+
+    def bound_to(self, game: Game[Any]) -> Plugins:
+        encoder = self.unbound("encoder").bind(game=game)
+        learner = self.unbound("learner").bind(game=game, encoder=encoder, gamma=self.settings.gamma)
         return Plugins(
-            game,
-            self.unbound("reward").bind(game=game),
-            self.unbound("learner").bind(game=game, encoder=encoder, gamma=gamma),
-            self.unbound("exploration").bind(game=game),
-            opponent and opponent.bind(**fixed),
-            rival.bind(**fixed) if rival and not rival.misfit(game) else None,
+            game, self.unbound("reward").bind(game=game), learner, self.unbound("exploration").bind(game=game)
         )
 
     @functools.cached_property
     def _shared(self) -> tuple[Plugins, Plugins]:
-        plugins = self._bound_to(self.game)
-        return plugins, plugins if self.exam_game is self.game else self._bound_to(self.exam_game)
+        plugins = self.bound_to(self.game)
+        return plugins, plugins if self.exam_game is self.game else self.bound_to(self.exam_game)
 
     def plugins(self) -> Plugins:
         """For training. A game that cannot be copied has a life of its own, so each caller gets a new one."""
-        return self._shared[0] if self.game.copyable else self._bound_to(self.game.bind())
+        return self._shared[0] if self.game.copyable else self.bound_to(self.game.bind(_seed=self.game._seed))
 
     def exam_plugins(self) -> Plugins:
-        return self._shared[1] if self.game.copyable else self._bound_to(self.exam_game.bind())
+        return self._shared[1] if self.game.copyable else self.bound_to(self.exam_game.bind(_seed=self.game._seed))
 
     @functools.cached_property
     def is_compiled(self) -> bool:
         others = [self.unbound(kind) for kind in self.classes if kind != "game"]
-        return self.settings.compile and all(is_compiled(plugin) for plugin in (self.game, *others) if plugin)
+        return self.settings.compile and all(
+            is_compiled(plugin) for plugin in (self.game, *others) if isinstance(plugin, Plugin)
+        )
 
     def foreign_classes(self) -> list[type]:
         """The plugins that do not come with rlkit."""

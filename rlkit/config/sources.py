@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-from hydra._internal.core_plugins.file_config_source import FileConfigSource
 from hydra.core.object_type import ObjectType
 from hydra.plugins.config_source import ConfigResult, ConfigSource
 from omegaconf import OmegaConf
@@ -11,10 +10,15 @@ from omegaconf.errors import OmegaConfBaseException
 
 from rlkit.config.defaults import MAIN_CONF
 from rlkit.config.dotted import nested
-from rlkit.config.presets import names_in
+from rlkit.config.hydra_internals import FileConfigSource
+from rlkit.config.players import is_spelled
+from rlkit.config.presets import GROUPS, names_in
 from rlkit.config.registry import SECTIONS
 from rlkit.config.text_files import read_text, read_yaml
 from rlkit.errors import BadInput
+
+PRIMARY = "primary/own"  # the name under which rlkit's config takes in the one of --config-name
+OVERRIDDEN = (*GROUPS, "hydra/launcher", "hydra/sweeper")
 
 
 class PluginNames(ConfigSource):
@@ -49,18 +53,27 @@ class PluginNames(ConfigSource):
 
 def _as_overrides(experiment: dict[str, Any]) -> dict[str, Any]:
     """An experiment may be written like a command line: `learner: sarsa` and `learner.alpha: 0.5`."""
-    content = nested(experiment.items())
+    content, chosen = nested(experiment.items()), []
+    for entry in content.pop("defaults", []):  # a user's primary config chooses where rlkit's has chosen already
+        key = next(iter(entry)).removeprefix("override ").lstrip("/") if isinstance(entry, dict) else ""
+        chosen.append({f"override /{key}": next(iter(entry.values()))} if key in OVERRIDDEN else entry)
     for group in SECTIONS:
         if content.get(group, "") is None:
             raise ValueError(f"`{group}:` has no value. Give it a name, or delete the line.")
         section = {"name": content.pop(group)} if isinstance(content.get(group), str) else content.get(group)
-        if isinstance(section, dict) and "name" in section:
+        if (
+            isinstance(section, dict)
+            and "name" in section
+            and not (group == "opponent" and is_spelled(str(section["name"])))
+        ):
             if "," in str(section["name"]):
                 raise ValueError(
                     f"to sweep over {group}, put `{group}: {section['name']}` under `hydra.sweeper.params:`"
                 )
-            content["defaults"] = [*content.get("defaults", []), {f"override /{group}": section.pop("name")}]
-    return content
+            chosen.append({f"override /{group}": section.pop("name")})
+        elif section:
+            content[group] = section
+    return content | {"defaults": sorted(chosen, key=lambda entry: "override " in str(entry))}
 
 
 def _require_sound_defaults(file: Path, content: dict[str, Any], group: str) -> None:
@@ -74,18 +87,33 @@ def _require_sound_defaults(file: Path, content: dict[str, Any], group: str) -> 
 
 
 class YamlFolder(FileConfigSource):
+    """A folder; or one file, which is the user's primary config."""
+
     @staticmethod
     def scheme() -> str:
         return "yaml"
 
+    def is_config(self, config_path: str) -> bool:
+        is_primary = config_path.removesuffix(".yaml") == PRIMARY
+        return is_primary if Path(self.path).is_file() else super().is_config(config_path)
+
+    def available(self) -> bool:
+        return True
+
     def load_config(self, config_path: str) -> ConfigResult:
-        file = Path(self.path, self._normalize_file_name(config_path))
+        is_primary = Path(self.path).is_file()
+        file = Path(self.path) if is_primary else Path(self.path, self._normalize_file_name(config_path))
         try:
             header, content = self._get_header_dict(read_text(file)), read_yaml(file)
             if file == MAIN_CONF / "config.yaml":  # its values are defaults too
                 content = {key: content[key] for key in ("defaults", "hydra")}
             _require_sound_defaults(file, content, config_path.partition("/")[0])
-            is_experiment = config_path.startswith("experiment/") and header["package"] in (None, "_global_")
+            if not content:
+                raise ValueError("it holds no settings.")
+            is_experiment = (is_primary or config_path.startswith("experiment/")) and header["package"] in (
+                None,
+                "_global_",
+            )
             config = OmegaConf.create(_as_overrides(content) if is_experiment else content)
         except (OmegaConfBaseException, ValueError) as error:
             raise (

@@ -76,7 +76,8 @@ def _refuse_lost_rows(text: str) -> None:
         rows, following = value.value.split() if is_text else [], tokens[place + 1 + is_text]
         if is_text and not value.style and re.search(r"[a-z\d]", value.value):  # a name or a number
             continue
-        inside = range(value.start_mark.line + 1, value.end_mark.line) if is_text and value.style else ()
+        end = value.end_mark.line + (is_text and value.style in ("'", '"'))
+        inside = range(value.start_mark.line + 1, end) if is_text and value.style else ()
         for number in range(token.end_mark.line, min(following.start_mark.line + 1, len(lines))):
             is_first = number == token.end_mark.line
             row = lines[number][token.end_mark.column if is_first else 0 :]
@@ -86,6 +87,13 @@ def _refuse_lost_rows(text: str) -> None:
                 name = getattr(key, "value", "")
                 problem = f"this row begins with #, so YAML drops it. Write `{name}: |`, and indent all rows alike"
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=yaml.Mark("", 0, number, 0, None, 0))
+
+
+def read_value(text: str) -> Any:
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.YAMLError:
+        return text  # the setting's own check will say what is wrong with it
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

@@ -37,6 +37,13 @@ def is_unset(value: Any) -> bool:
     return isinstance(value, str) and value == UNSET
 
 
+def completed(cls: type, given: dict[str, Any]) -> dict[str, Any]:
+    """A setting that `goes_with` a given one is turned off, unless it is given too."""
+    fields = fields_of(cls).items()
+    partners = {name: field.hint for name, field in fields if not given.keys().isdisjoint(field.limits.goes_with)}
+    return {name: None if type(None) in typing.get_args(hint) else 0 for name, hint in partners.items()} | given
+
+
 def settings_of(plugin: Any) -> dict[str, Any]:
     """What a plugin's class or object sets. rlkit builds its own from these, so anything else would be lost."""
     cls = plugin if isinstance(plugin, type) else type(plugin)

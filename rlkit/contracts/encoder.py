@@ -3,10 +3,12 @@
 from typing import Any
 
 from rlkit.basics.table import UNSEEN, Index
+from rlkit.compiler.marks import compiled
 from rlkit.compiler.primitives import Array
 from rlkit.contracts.plugin import Plugin
 
 
+@compiled
 class Encoder(Plugin):
     """What the learner gets to see of a state: a key for tables, and features for nets."""
 

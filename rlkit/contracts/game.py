@@ -1,23 +1,17 @@
 """The game contract."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
-from typing import Any, Generic, TypeVar
-
-import numpy as np
+from typing import Any
 
 from rlkit.basics.random import Random, digest
-from rlkit.compiler.marks import is_compiled
-from rlkit.compiler.primitives import Array, conformed, shelf_width
-from rlkit.contracts.observation import Bounds, Number
+from rlkit.compiler.primitives import Array, conformed
+from rlkit.contracts.game_tools import GameTools, State
+from rlkit.contracts.observation import Number
 from rlkit.contracts.picture import Picture
-from rlkit.contracts.plugin import Plugin
 from rlkit.errors import BadInput
 
-State = TypeVar("State")
 
-
-class Game(Plugin, Generic[State]):
+class Game(GameTools[State]):
     """The rules, as functions of a state that they never change.
 
     A game gives `move_count`, `observation`, `start` and `step`. All the rest is optional.
@@ -31,12 +25,15 @@ class Game(Plugin, Generic[State]):
     steered = False  # `steer` uses the learner's analog output
     copyable = True  # any earlier state can be played on from, as search and solving need
     finite = True  # False spares the attempt to list all its positions
-    calls_python = False  # it is compiled, but spends its time in `call_python`
 
     @property
     def observation(self) -> Sequence[Number]:
         """The name and the bounds of each number that `observe` gives."""
         raise NotImplementedError(f"{type(self).__name__} needs an `observation`")
+
+    def draw_once(self, rng: Random) -> Any:
+        """Numbers or arrays that are drawn once for each seed, as a bandit's arms are. `self.drawn` holds them."""
+        return None
 
     def start(self, rng: Random) -> State:
         raise NotImplementedError(f"{type(self).__name__} needs a `start` method")
@@ -121,52 +118,3 @@ class Game(Plugin, Generic[State]):
     def parse(self, text: str) -> State:
         """The state that a person means by `text`. Raise `BadInput` with an example if it is none."""
         raise BadInput(f"{type(self).__name__} has no way to type a position.")
-
-    # For saved runs.
-
-    def pinned(self) -> dict[str, Any]:
-        """Settings to save in place of the given ones, so that a run does not depend on outside files."""
-        return {}
-
-    def names_code(self) -> str | None:
-        """The setting, if any, whose value would have code imported. A saved run cannot be trusted with it."""
-        return None
-
-    def built(self, trusted: bool) -> "Game[Any]":
-        """The game to play, for an adapter that chooses among several classes."""
-        return self
-
-    # Derived; there is no need to override these.
-
-    @cached_property
-    def bounds(self) -> Bounds:
-        return Bounds(self.observation)
-
-    @cached_property
-    def example(self) -> State:
-        """Any one state."""
-        return self.start(Random(0))
-
-    @cached_property
-    def _types(self) -> State | None:
-        return self.example if is_compiled(self) else None
-
-    @property
-    def is_fast(self) -> bool:
-        return is_compiled(self) and not self.calls_python
-
-    @property
-    def is_storable(self) -> bool:
-        """Whether a state can be saved as numbers, and played on from later."""
-        return is_compiled(self) and self.copyable
-
-    def shelf(self, places: int) -> Array:
-        """Room for states: see `put` and `take`."""
-        if is_compiled(self):
-            return np.zeros((places, shelf_width(self.example)), np.int64)
-        return np.empty((places, 1), object)
-
-    def moves(self, state: State) -> list[int]:
-        """The legal moves as a list, for plain Python."""
-        out = np.zeros(self.move_count, np.uint32)
-        return [int(move) for move in out[: self.legal_moves(state, out)]]

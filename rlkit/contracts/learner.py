@@ -1,8 +1,11 @@
 """The learner contract, and what a learner is shown."""
 
+import math
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from rlkit.basics.numbers import count_of, highest
 from rlkit.basics.random import Random
+from rlkit.compiler.marks import compiled
 from rlkit.compiler.primitives import Array
 from rlkit.contracts.encoder import Encoder
 from rlkit.contracts.plugin import Plugin
@@ -38,6 +41,7 @@ class Step(NamedTuple):
     rng: Random
 
 
+@compiled
 class Learner(Plugin, Generic[Kept]):
     """Values for moves, and how experience changes them. All that changes lives in its memory."""
 
@@ -55,11 +59,18 @@ class Learner(Plugin, Generic[Kept]):
         return None  # type: ignore[return-value]
 
     def values(self, memory: Kept, view: View, out: Array) -> None:
-        """Write the value of `view.moves[i]`, for the player to move, into `out[i]`."""
-        raise NotImplementedError("a learner needs a `values` method")
+        """Write the value of `view.moves[i]`, for the player to move, into `out[i]`. By default all are alike."""
+        out[:] = 0.0
+
+    def chances(self, memory: Kept, view: View, values: Array, out: Array) -> None:
+        """Its policy: the chance that the trained agent plays each move. By default a best one, ties at random."""
+        best = highest(values)
+        ties = count_of(values, best)
+        for place in range(len(values)):
+            out[place] = (values[place] == best) / ties if ties else math.nan
 
     def learn(self, memory: Kept, step: Step) -> None:
-        """Change the memory after one step."""
+        """Change the memory after one step. All that it needs to know is in the memory and the step."""
 
     def activity(self, drive: float) -> float:
         """An analog learner's output, from −1 to 1, for a value with the exploration's noise on it."""

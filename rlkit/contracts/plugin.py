@@ -32,8 +32,8 @@ def setting(
 ) -> Any:
     """A dataclass field with a valid range. Without a default, the value comes from the plugin's YAML.
 
-    Other plugins' suggestions replace the default of a `suggested` setting, unless the user gives one of
-    the settings that it `goes_with`.
+    Other plugins' suggestions replace the default of a `suggested` setting. It is turned off if the user
+    gives only a setting that it `goes_with`.
     """
     metadata = {"limits": Limits(low, high, above, infinite, suggested, goes_with)}
     if isinstance(default, list | dict):

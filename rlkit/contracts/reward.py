@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from rlkit.compiler.marks import compiled
 from rlkit.contracts.plugin import Plugin
 
 
+@compiled
 class Reward(Plugin):
     """The number that is learned from. Grading uses the game's own score, never this."""
 

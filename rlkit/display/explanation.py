@@ -1,6 +1,5 @@
 """Further learning from a saved run, one step at a time, with the numbers taken from the real update."""
 
-import copy
 import re
 import string
 import sys
@@ -12,14 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlkit.compiler.calls import compiling
-from rlkit.compiler.primitives import Array
-from rlkit.contracts.learner import Learner, Step, View
-from rlkit.display.move_values import amount, move_values
+from rlkit.contracts.learner import Learner, Step
+from rlkit.display.move_values import MoveValues, amount, move_values
 from rlkit.display.playback import Frame
-from rlkit.display.retraining import session_with
 from rlkit.runs.run import Run
 from rlkit.storage.files import read_tree, reading
 from rlkit.storage.folder import RunFolder
+from rlkit.training.session import Session
 
 MOST_FORMULAS = 6
 
@@ -28,7 +26,7 @@ class Explanation(NamedTuple):
     title: str
     frame: Frame
     lines: list[str]
-    changed: bool  # whether the values of this position, or of the one before, have moved
+    changed: bool  # whether any value has moved
 
 
 class _Filler(string.Formatter):
@@ -69,59 +67,46 @@ def _formulas(templates: dict[CodeType, str]) -> Iterator[list[list[str]]]:
         sys.setprofile(other)
 
 
-class Explainer:
-    """Listens in on the trainer loop's calls of `choose` and `learn`."""
+def _story(rated: MoveValues, step: Step) -> list[str]:
+    best, chosen = (
+        [each for each in rated.options if each.is_best],
+        next(o for o in rated.options if o.move == step.move),
+    )
+    if not chosen.chance:
+        why = f"exploration, as it values {best[0].name} higher"
+    elif any(each.chance and not each.is_best for each in rated.options):
+        why = f"its policy gives this move a chance of {chosen.chance:.0%}"
+    else:
+        why = "its best move" if len(best) == 1 else f"one of {len(best):,} moves that share the highest value"
+    ending = " The game is over." if step.over else " The episode stops here." if step.last else ""
+    lines = [f"It plays {chosen.name}: {why}.", f"The reward is {step.reward + 0.0:g}.{ending}"]
+    return lines + ["The other player moves next, so the next value counts with a minus."] * (step.discount < 0)
 
-    def __init__(self, run: Run) -> None:
-        assert run.folder, "only a saved run has all that is needed to go on"
-        self.session = session = session_with(run, episodes=None)
-        file = RunFolder(run.folder).agent_file(session.seed)
-        with reading(file):
-            session.restore(read_tree(file))
-        self.agent, self.learner, self.choose = session.agent, session.agent.learner, session.policy.choose
-        self.agent.learner = copy.copy(self.learner)  # the original is shared
-        vars(self.agent.learner)["learn"] = self._learn
-        vars(session.policy)["choose"] = self._choose
-        self.recent: list[tuple[View, Array]] = []  # the last two, because some learners update a step late
 
-    def _choose(self, view: View, values: Array, progress: float) -> int:
-        self.title = f"Step {self.session.loop.steps + 1:,}, in episode {self.session.loop.episodes + 1:,}"
-        self.frame = Frame(self.learner.game.picture(view.state), move_values(self.agent, view, values))
-        self.recent = [
-            *self.recent[-1:],
-            (view._replace(moves=view.moves.copy(), columns=view.columns.copy()), values.copy()),
-        ]
-        self.choice = self.choose(view, values, progress)
-        return self.choice
-
-    def _learn(self, memory: Any, step: Step) -> None:
-        with _formulas(_templates(self.learner)) as self.calls:
-            self.learner.learn(memory, step)
-        self.step = step
-
-    def _story(self) -> list[str]:
-        options, step = self.frame.values.options, self.step
-        chosen, ties = options[self.choice], sum(option.is_best for option in options)
-        if not chosen.is_best:
-            why = f"exploration, as it values {next(each.name for each in options if each.is_best)} higher"
-        else:
-            why = "its best move" if ties == 1 else f"one of {ties:,} moves that share the highest value"
-        ending = " The game is over." if step.over else " The episode stops here." if step.last else ""
-        lines = [f"It plays {chosen.name}: {why}.", f"The reward is {step.reward + 0.0:g}.{ending}"]
-        return lines + ["The other player moves next, so the next value counts with a minus."] * (step.discount < 0)
-
-    def next(self) -> Explanation:
+def explanations(run: Run) -> Iterator[Explanation]:
+    assert run.folder, "only a saved run has all that is needed to go on"
+    session, file = Session(run.setup, run.seed), RunFolder(run.folder).agent_file(run.seed)
+    with reading(file):
+        session.restore(read_tree(file))
+    agent, loop = session.agent, session.loop
+    while True:
         with compiling(False):
-            self.session.stepper()()
-            earlier, self.recent = self.recent, [(view, self.agent.values(view).copy()) for view, _ in self.recent]
-        changed = not all(np.allclose(old, new, 1e-7, 1e-9) for (_, old), (_, new) in zip(earlier, self.recent))
-
-        formulas = [f"  {line}" for call in self.calls for line in call]
+            view = session.view()
+            title = f"Step {loop.steps + 1:,}, in episode {loop.episodes + 1:,}"
+            picture, rated = loop.game.picture(view.state), move_values(agent, view, agent.values(view))
+            with _formulas(_templates(agent.learner)) as calls:
+                step, values, new_values, cells = session.step()
+        formulas = [f"  {line}" for call in calls for line in call]
         if len(formulas) > MOST_FORMULAS:
             formulas[MOST_FORMULAS:] = [f"  … and {len(formulas) - MOST_FORMULAS:,} more lines like these"]
-        option = self.frame.values.options[self.choice]
-        old, new = amount(option.value), amount(self.recent[-1][1][self.choice])
-        outcome = f"The value of {option.name} here: {old} before, {new} after."
-        return Explanation(
-            self.title, self.frame._replace(move=option.move), [*self._story(), *formulas, outcome], changed
+        place = view.moves.tolist().index(step.move)
+        old, new = amount(values[place]), amount(new_values[place])
+        lines = [
+            *_story(rated, step),
+            *formulas,
+            f"The value of {rated.options[place].name} here: {old} before, {new} after.",
+        ]
+        changed = not np.allclose(
+            [*values, *(cell[2] for cell in cells)], [*new_values, *(cell[3] for cell in cells)], 1e-7, 1e-9
         )
+        yield Explanation(title, Frame(picture, rated, step.move), lines, changed)

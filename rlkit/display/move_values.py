@@ -1,5 +1,6 @@
 """What an agent makes of a position: a value for each legal move."""
 
+import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from rlkit.compiler.calls import kernel
 from rlkit.compiler.primitives import Array, put, take
 from rlkit.contracts.game import Game
+from rlkit.contracts.game_tools import is_fast
 from rlkit.contracts.learner import View
 from rlkit.grading.solver import model_of, solution_of
 from rlkit.play.agent import Agent
@@ -19,8 +21,9 @@ class Option(NamedTuple):
     move: int
     name: str
     value: float
-    is_best: bool
+    is_best: bool  # no move has a higher chance under its policy
     truth: str = ""  # the true value, where it is known
+    chance: float = 0.0
 
 
 class MoveValues(NamedTuple):
@@ -69,7 +72,7 @@ def _search(agent: Agent, shelf: Array, out: Array) -> None:
 def values_in(agent: Agent, view: View) -> Array:
     """A learner that does not train may search, and that is worth compiling."""
     game = agent.learner.game
-    if agent.learner.trains or not (game.is_fast and game.copyable):
+    if agent.learner.trains or not (is_fast(game) and game.copyable):
         return agent.values(view).copy()
     shelf, values = game.shelf(1), np.zeros(len(view.moves))
     put(shelf, 0, view.state, game.example)
@@ -85,11 +88,13 @@ def _true_values(game: Game[Any], state: Any) -> list[str]:
 
 
 def move_values(agent: Agent, view: View, values: Array, with_truth: bool = False) -> MoveValues:
-    game, best = agent.learner.game, values.max()
-    truths = _true_values(game, view.state) if with_truth else []
+    game, chances = agent.learner.game, agent.chances(view, values).tolist()
+    best, truths = max(chances), _true_values(game, view.state) if with_truth else []
     options = [
-        Option(move, game.move_name(move), value, bool(value == best), truths[place] if truths else "")
-        for place, (move, value) in enumerate(zip(view.moves.tolist(), values.tolist()))
+        Option(move, game.move_name(move), value, chance == best, truth, chance)
+        for move, value, chance, truth in zip(
+            view.moves.tolist(), values.tolist(), chances, truths or itertools.repeat("")
+        )
     ]
     return MoveValues(options, is_unseen(agent, view))
 

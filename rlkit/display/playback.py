@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
-from rlkit.basics.numbers import pick_highest
+from rlkit.basics.numbers import pick
 from rlkit.basics.random import Random
 from rlkit.contracts.picture import Picture, Scene
+from rlkit.contracts.reward import Reward
 from rlkit.display.move_values import MoveValues, move_values, values_in
-from rlkit.play.agent import Agent, move_at
-from rlkit.play.match import Match, OwnScore
+from rlkit.play.agent import Agent
+from rlkit.play.match import Match
 
 STREAM = 6  # of random numbers; training and grading have others
 STORED_STEPS = 400  # of an episode in a report or a GIF
@@ -30,7 +29,7 @@ class Playback:
 
     def __init__(self, agent: Agent, seat: int, seed: int) -> None:
         self.agent, self.game, self.seat = agent, agent.learner.game, seat
-        self.match = Match(self.game, OwnScore(), Random(seed, STREAM), False)
+        self.match = Match(self.game, Reward(), Random(seed, STREAM), False)
         self.state, _, self.score, self.over = self.match.begin(seat)
 
     @property
@@ -42,11 +41,13 @@ class Playback:
         return bool(self.game.player(self.state) == self.seat)
 
     def play(self, move: int | None = None, with_truth: bool = False) -> Frame:
-        """Play a legal move, or else the agent's best. Returns the moment before it."""
+        """Play a legal move, or else one by the agent's policy. Returns the moment before it."""
         view, picture, own_turn = self.agent.look(self.state, 0, False), self.game.picture(self.state), self.own_turn
         values = values_in(self.agent, view)
-        choice = pick_highest(values, self.match.rng) if move is None else int(np.argmax(view.moves == move))
-        played = move_at(view, choice)
+        choice = (
+            pick(self.agent.chances(view, values), self.match.rng) if move is None else view.moves.tolist().index(move)
+        )
+        played = int(view.moves[choice])
         frame = Frame(picture, move_values(self.agent, view, values, with_truth), played, self.progress(), own_turn)
         activities = self.agent.activities(view, values, choice, analog=move is None)
         self.state, _, score, self.over = self.match.moved(self.state, played, activities)
@@ -71,7 +72,7 @@ def usual_episodes(agent: Agent) -> int:
 
 
 def frames(agent: Agent, seed: int, episodes: int, most_steps: int, with_truth: bool = False) -> Iterator[Frame]:
-    """Greedy play; with two players, against a random one and from each seat in turn."""
+    """The agent's play; with two players, against a random one and from each seat in turn."""
     game = agent.learner.game
     for number in range(episodes):
         episode = Playback(agent, number % game.players, seed + number)

@@ -28,7 +28,7 @@ def ranking(summary: Summary) -> tuple[list[str], list[list[str]]]:
     lines = [
         [
             str(row.rank),
-            str(row.number),
+            row.folder,
             *row.varied.values(),
             *(with_interval(name, row.metrics[name]) if name in row.metrics else "" for name in metrics),
             *[as_certain(row.score, row.metrics[row.score], interquartile_mean(row.values[row.score]))] * many,

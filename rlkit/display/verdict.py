@@ -4,6 +4,7 @@ import math
 from typing import Any, NamedTuple
 
 from rlkit.grading.intervals import VERSUS, Estimate, is_share
+from rlkit.grading.solver import meets
 from rlkit.runs.run import Run
 from rlkit.sweeps.statistics import estimate, metric_values
 
@@ -109,8 +110,9 @@ def _basis(runs: list[dict[str, Any]], estimates: dict[str, Estimate]) -> str:
     if sampled:
         why = sampled[0].get("sampled_because", "This game cannot be solved")
         basis = f"{why}. So the figures are sampled"
-    elif any(name.startswith("training_") for name in estimates):
-        basis = "These figures are exact, except for those from training"
+    elif names := [name for name, each in estimates.items() if each.episodes or name.startswith("training_")]:
+        is_training = all(name.startswith("training_") for name in names)
+        basis = f"These figures are exact, except for those {'from training' if is_training else 'that are counted'}"
     else:
         basis = "These figures are exact"
     if len(runs) > 1:
@@ -121,7 +123,7 @@ def _basis(runs: list[dict[str, Any]], estimates: dict[str, Estimate]) -> str:
 def verdict(run: Run) -> Verdict:
     config, runs, goal, players = run.config, run.runs, run.result["goal"], run.setup.game.players
     estimates = {name: estimate(run.result, name, values) for name, values in metric_values(runs).items()}
-    met = sum(all(each["metrics"][name] >= least - 1e-9 for name, least in goal.items()) for each in runs)
+    met = sum(bool(meets(each.get("goal", goal), each["metrics"])) for each in runs)
     figures = [
         (
             name,
@@ -138,6 +140,7 @@ def verdict(run: Run) -> Verdict:
     else:
         effort = f"{len(runs):,} seeds, {effort}"
         mean = f"The {len(runs):,} seeds score {score} in an episode, on average."
-        headline = f"{met:,} of {len(runs):,} seeds reach the goal: {_goal(goal)}." if goal else mean
+        aim = "their goal" if any(each.get("goal", goal) != goal for each in runs) else f"the goal: {_goal(goal)}"
+        headline = f"{met:,} of {len(runs):,} seeds reach {aim}." if goal else mean
     title = f"{config['learner']['name']} on {config['game'].get('id', config['game']['name'])}"
     return Verdict(title, effort, headline, bool(goal) and met == len(runs), figures, _basis(runs, estimates))

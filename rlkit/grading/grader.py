@@ -5,18 +5,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlkit.basics.numbers import count_of, highest
 from rlkit.compiler.calls import Call
 from rlkit.compiler.primitives import Array
 from rlkit.errors import BadInput, did_you_mean
-from rlkit.grading.duel import DuelGrade, Solution
+from rlkit.grading.duel import LOSSES, WINS, DuelGrade, Solution
 from rlkit.grading.intervals import VERSUS, Estimate
 from rlkit.grading.model import Model
 from rlkit.grading.sampled import BATCHES, Sample, Size
 from rlkit.grading.solo import Optimum, SoloGrade
 from rlkit.grading.solver import goal_of, solved
-from rlkit.play.agent import Agent
-from rlkit.play.match import Anyone
+from rlkit.play.agent import Agent, at_random
 
 Metrics = dict[str, Any]
 EXACT_ONLY = (*DuelGrade.NAMES, "regret", "optimal_return")
@@ -42,8 +40,8 @@ class Grade(NamedTuple):
         return point
 
 
-def _greedy_chances(agent: Agent, model: Model, chances: Array, again: Array, count: Array) -> bool:
-    """The chance of each choice when the agent plays its best, ties at random.
+def _read_policy(agent: Agent, model: Model, chances: Array, again: Array, count: Array) -> bool:
+    """The chance of each choice under the agent's policy.
 
     Then `count` positions of `again` are read once more, by their twins. False if any comes out otherwise.
     """
@@ -51,11 +49,9 @@ def _greedy_chances(agent: Agent, model: Model, chances: Array, again: Array, co
     for number in range(model.positions + count[0]):
         is_again = number >= model.positions
         position = again[number - model.positions] if is_again else number + 1
-        values = agent.values(agent.look(model.state(position, agent.learner.game.example, is_again), 0, False))
-        best = highest(values)
-        share = 1 / max(1, count_of(values, best))
-        for place in range(len(values)):
-            choice, chance = model.first_choice[position] + place, share if values[place] == best else 0.0
+        view = agent.look(model.state(position, agent.learner.game.example, is_again), 0, False)
+        for place, chance in enumerate(agent.chances(view, agent.values(view))):
+            choice = model.first_choice[position] + place
             if is_again and chances[choice] != chance:
                 return False
             chances[choice] = chance
@@ -65,8 +61,8 @@ def _greedy_chances(agent: Agent, model: Model, chances: Array, again: Array, co
 class Grader:
     """Grades an agent as it stands, without changing it."""
 
-    def __init__(self, agent: Agent, rival: Agent | None, seed: int) -> None:
-        self.agent, self.rival, self.seed = agent, rival, seed
+    def __init__(self, agent: Agent, seed: int) -> None:
+        self.agent, self.seed = agent, seed
         game = agent.learner.game
         self.goal, (model, self.solution, self.obstacle, _) = goal_of(game), solved(game)
         self.exact: DuelGrade | SoloGrade | None = None
@@ -74,14 +70,14 @@ class Grader:
             chances, self.rereads = np.zeros(model.choices), np.zeros(1, int)
             spread = np.arange(1, model.positions + 1, max(1, model.positions // REREAD))
             self.again = np.concatenate([spread, np.flatnonzero(model.twin_of)])
-            self.read_policy = Call(_greedy_chances, agent, model, chances, self.again, self.rereads)
+            self.read_policy = Call(_read_policy, agent, model, chances, self.again, self.rereads)
             is_duel = isinstance(self.solution, Solution)
             self.exact = DuelGrade(game, model, self.solution, chances) if is_duel else SoloGrade(game, model, chances)  # type: ignore[arg-type]
 
     @functools.cached_property
     def _sample(self) -> Sample:
         game = self.agent.learner.game
-        return Sample(self.agent, Anyone(game) if game.players == 2 else None, self.seed)
+        return Sample(self.agent, at_random(game) if game.players == 2 else None, self.seed)
 
     def _worked_out(self, full: bool) -> Metrics | str:
         """The exact metrics, or the obstacle."""
@@ -115,18 +111,19 @@ class Grader:
         )
         return self.measure(smaller, full=False).point()
 
-    def grade(self, size: Size, games: Size) -> Grade:
-        grade = self.measure(size, full=True)
-        if self.rival and grade.samples:
-            name = self.rival.learner.name
-            for metric, found in Sample(self.agent, self.rival, self.seed).estimates(games, name).items():
-                if metric.endswith(f"_vs_{name}") and metric not in grade.samples:
-                    grade.metrics[metric], grade.samples[metric] = found.mean, found
-        return grade
-
-    def can_tell(self, metrics: Metrics) -> bool:
-        """Whether there is a goal, and these metrics say if it is met."""
-        return bool(self.goal) and all(metrics.get(name) is not None for name in self.goal)
-
-    def meets_goal(self, metrics: Metrics) -> bool:
-        return self.can_tell(metrics) and all(metrics[name] >= least - 1e-9 for name, least in self.goal.items())
+    def add_games(self, grade: Grade, name: str, other: Agent, size: Size, may_ask_all: bool) -> None:
+        """The shares of wins and losses against another player. They are exact if it may be asked everywhere."""
+        names = [f"{result}{name}" for result in VERSUS]
+        if names[0] in grade.metrics:
+            return
+        if isinstance(self.exact, DuelGrade) and "wins_vs_random" in grade.metrics and grade.metrics["exact"]:
+            model, rereads = self.exact.terms[0], np.array([len(self.again)])
+            if (
+                may_ask_all
+                and Call(_read_policy, other, model, theirs := np.zeros(model.choices), self.again, rereads)()
+            ):
+                grade.metrics.update(zip(names, self.exact.against(theirs, (WINS, LOSSES))))
+                return
+        found = Sample(self.agent, other, self.seed).estimates(size, name)
+        grade.samples.update({name: found[name] for name in names})
+        grade.metrics.update({name: found[name].mean for name in names})

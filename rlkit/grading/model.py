@@ -11,6 +11,7 @@ from rlkit.compiler.calls import kernel
 from rlkit.compiler.marks import Memory, Record, compiled
 from rlkit.compiler.primitives import Array, as_floats, as_words, put, take
 from rlkit.contracts.game import Game
+from rlkit.contracts.game_tools import is_fast
 
 OVER = 0  # the position that stands for every finished game
 LIMITS = {True: 1_000_000, False: 20_000}  # positions, by whether the game runs at machine speed
@@ -51,7 +52,7 @@ class Listing(Memory):
         self.moves: Array = np.zeros(game.move_count, np.uint32)
         # A game's own `position` may merge states. One twin of each position is kept, to test that they are alike.
         merges = type(game).position is not Game.position
-        twins = min(limit, SHELF_WORDS[game.is_fast] // 4 // max(1, self.states.shape[1])) * merges
+        twins = min(limit, SHELF_WORDS[is_fast(game)] // 4 // max(1, self.states.shape[1])) * merges
         self.twins, self.twin_count = game.shelf(twins + 1), 0
         self.twin_of: Array = np.zeros(limit + 2, np.uint32)  # its row in `twins`, or 0
 
@@ -103,7 +104,7 @@ def _list_positions(game: Any, listing: Listing, rng: Random) -> int:
         listing.first_choice[position] = listing.choices
         state = take(listing.states, position, game.example)
         for place in range(game.legal_moves(state, listing.moves)):
-            for chance, after, score, over in game.outcomes(state, int(listing.moves[place]) + 0, rng):
+            for chance, after, score, over in game.outcomes(state, int(listing.moves[place]), rng):
                 if not listing.add(game, chance, after, score, over, game.player(state)):
                     return TOO_LARGE
                 if not over and game.cut_off(after):
@@ -169,7 +170,7 @@ def listed(game: Game[Any], require_room: Callable[[float], None]) -> Model | st
         return "This game can be played but not listed"
     if not game.finite:
         return OBSTACLES[TOO_LARGE]
-    limit = min(LIMITS[game.is_fast], SHELF_WORDS[game.is_fast] // max(1, game.shelf(0).shape[1]))
+    limit = min(LIMITS[is_fast(game)], SHELF_WORDS[is_fast(game)] // max(1, game.shelf(0).shape[1]))
     listing = Listing(game, limit)
     while (found := _list_positions(game, listing, Random(0))) == PAUSED:
         require_room(32 * STRETCH)

@@ -11,6 +11,7 @@ from rlkit.compiler.calls import Call
 from rlkit.compiler.marks import Memory
 from rlkit.compiler.primitives import Array, as_floats
 from rlkit.contracts.game import Game
+from rlkit.contracts.game_tools import is_fast
 from rlkit.errors import BadInput
 from rlkit.grading.model import OVER, Model
 from rlkit.version import BUILT_IN
@@ -57,7 +58,7 @@ class Walk(Memory):
 
     def play(self, game: Any, model: Model, state: Any, place: int, rng: Random) -> tuple[Any, int]:
         """One real step from the latest position. Returns the next state, and its position if the model has that."""
-        after, score, over = game.step(state, int(self.moves[0, place]) + 0, rng)
+        after, score, over = game.step(state, int(self.moves[0, place]), rng)
         target = OVER if over else model.index.row(game.position(after), False)
         if not over and (target == OVER or game.cut_off(after)):
             return after, WRONG
@@ -164,8 +165,8 @@ def doubt_in(game: Game[Any], model: Model, worths: Array) -> str | None:
     """What is wrong with the model and how to mend it, or None if the game plays as the model says."""
     walk, has_chance = Walk(game, model, worths), len(model.target) > model.choices
     call = Call(_walk, game, model, walk, Random(0))
-    is_fast = game.is_fast and call.entry is not None
-    walk.steps = CHANCE_STEPS[is_fast] if has_chance else min(model.choices + 3 * model.horizon, STEPS[is_fast])
+    is_quick = is_fast(game) and call.entry is not None
+    walk.steps = CHANCE_STEPS[is_quick] if has_chance else min(model.choices + 3 * model.horizon, STEPS[is_quick])
     walk.starts, walk.swept = 3 * (walk.steps // 12 if has_chance else 7), model.positions
     walk.repeats = max(walk.steps // model.choices, 1)
     if not call():

@@ -1,6 +1,6 @@
 """Grades from playing."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,9 +8,10 @@ from rlkit.basics.random import Random
 from rlkit.compiler.calls import Call
 from rlkit.compiler.marks import Memory
 from rlkit.compiler.primitives import Array
+from rlkit.contracts.reward import Reward
 from rlkit.grading.intervals import Estimate, of_batches, of_count
 from rlkit.play.agent import Agent
-from rlkit.play.match import Duel, Match, OwnScore
+from rlkit.play.match import Duel, Match
 
 STREAM = 4  # of random numbers; training has others
 BATCHES = 200
@@ -56,13 +57,12 @@ def _play(agent: Agent, match: Match, totals: Totals) -> None:
 
 
 class Sample:
-    """Greedy play, alone or against an opponent. Each sample starts from the same random numbers."""
+    """Play by the agent's policy, alone or against an opponent. Each sample starts from the same random numbers."""
 
-    def __init__(self, agent: Agent, opponent: Any, seed: int) -> None:
+    def __init__(self, agent: Agent, opponent: Agent | None, seed: int) -> None:
         self.game, self.seed = agent.learner.game, seed
-        terms = self.game, OwnScore(), Random(seed), True
-        self.match = Duel(*terms, opponent) if opponent else Match(*terms)
-        vars(self.match)["_is_graded"] = True
+        terms = self.game, Reward(), Random(seed), True
+        self.match = Duel(*terms, opponent, True) if opponent else Match(*terms)
         self.totals = Totals(len(self.match.tallies))
         self.play = Call(_play, agent, self.match, self.totals)
 

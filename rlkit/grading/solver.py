@@ -59,6 +59,13 @@ def solution_of(game: Game[Any]) -> Solution | Optimum | None:
     return solved(game).solution
 
 
+def meets(goal: dict[str, float], metrics: dict[str, Any]) -> bool | None:
+    """None if there is no goal, or these metrics do not tell."""
+    if not goal or any(metrics.get(name) is None for name in goal):
+        return None
+    return all(metrics[name] >= least - 1e-9 for name, least in goal.items())
+
+
 def goal_of(game: Game[Any]) -> dict[str, float]:
     """The game's own goal; or else perfect play, or a return within 3% of the best."""
     if game.goal:

@@ -1,15 +1,18 @@
 """A learner together with what it has learned."""
 
+import math
 from typing import Any
 
 import numpy as np
 
-from rlkit.basics.numbers import pick_highest
+from rlkit.basics.numbers import pick
 from rlkit.basics.random import Random
 from rlkit.basics.table import Index
 from rlkit.compiler.marks import Memory
 from rlkit.compiler.primitives import Array
+from rlkit.contracts.encoder import Encoder
 from rlkit.contracts.learner import Learner, View
+from rlkit.errors import BadInput, Diverged
 
 
 class Agent(Memory):
@@ -20,6 +23,7 @@ class Agent(Memory):
         self._moves: Array = np.zeros((2, count), np.uint32)
         self._columns: Array = np.zeros((2, count), np.uint32)
         self._values: Array = np.zeros(count)
+        self._chances: Array = np.zeros(count)
         self._activities: Array = np.zeros(count)
 
     def look(self, state: Any, side: int, insert: bool) -> View:
@@ -37,6 +41,17 @@ class Agent(Memory):
         self.learner.values(self.memory, view, values)
         return values
 
+    def chances(self, view: View, values: Array) -> Array:
+        chances, total = self._chances[: len(values)], 0.0
+        self.learner.chances(self.memory, view, values, chances)
+        for place in range(len(chances)):
+            total += math.inf if chances[place] < 0 else chances[place]
+        if math.isnan(total):
+            raise Diverged
+        if abs(total - 1) > 1e-4:
+            raise BadInput("The learner's `chances` must write numbers from 0 up into `out`, which add up to 1.")
+        return chances
+
     def activities(self, view: View, drive: Array, choice: int, analog: bool) -> Array:
         """For a steered game: the learner's output for each move, or 1 for the chosen move alone."""
         if self.learner.game.steered:
@@ -48,12 +63,21 @@ class Agent(Memory):
         return self._activities
 
     def best_move(self, state: Any, rng: Random) -> tuple[int, Array]:
-        """A move of the highest value, ties at random, and the activities that go with it."""
+        """A move by its policy, and the activities that go with it."""
         view = self.look(state, 0, False)
         values = self.values(view)
-        choice = pick_highest(values, rng)
-        return move_at(view, choice), self.activities(view, values, choice, True)
+        choice = pick(self.chances(view, values), rng)
+        return int(view.moves[choice]), self.activities(view, values, choice, True)
 
 
-def move_at(view: View, choice: int) -> int:
-    return int(view.moves[choice]) + 0  # adding 0 makes it signed in compiled code, as games expect
+def untrained(learner: Learner[Any], seed: int) -> Agent:
+    return Agent(learner, learner.new_memory(Random(seed, 3)), Index(1, in_use=learner.trains and learner.uses_rows))
+
+
+def baseline(learner: Learner[Any], game: Any, gamma: float, seed: int) -> Agent:
+    """A player that does not learn, and so sees the game as it is."""
+    return untrained(learner.bind(game=game, encoder=Encoder().bind(game=game), gamma=gamma), seed)
+
+
+def at_random(game: Any) -> Agent:
+    return Agent(Learner().bind(game=game, encoder=Encoder().bind(game=game), gamma=1.0), None, Index(1, False))

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlkit.basics.random import Random
-from rlkit.compiler.marks import Memory, compiled
+from rlkit.compiler.marks import Memory
 from rlkit.compiler.primitives import Array, as_floats
 from rlkit.contracts.game import Game
 from rlkit.contracts.reward import Reward
@@ -16,24 +16,6 @@ class Turn(NamedTuple):
     reward: float
     score: float
     over: bool
-
-
-@compiled
-class OwnScore(Reward):
-    pass
-
-
-class Anyone(Memory):
-    """An opponent that picks any legal move."""
-
-    def __init__(self, game: Game[Any]) -> None:
-        self.game = game
-        self._moves: Array = np.zeros(game.move_count, np.uint32)
-        self._activities: Array = np.zeros(game.move_count)
-
-    def best_move(self, state: Any, rng: Random) -> tuple[int, Array]:
-        count = self.game.legal_moves(state, self._moves)
-        return int(self._moves[rng.below(count)]) + 0, self._activities
 
 
 class Match(Memory):
@@ -78,14 +60,14 @@ class Match(Memory):
 class Duel(Match):
     """A match against an opponent that does not learn."""
 
-    def __init__(self, game: Game[Any], reward: Reward, rng: Random, counting: bool, opponent: Any) -> None:
+    def __init__(self, game: Any, reward: Reward, rng: Random, counting: bool, opponent: Any, graded: bool) -> None:
         super().__init__(game, reward, rng, counting)
-        self._opponent = opponent
-        self._is_graded = False  # in training the opponent always answers, so that a step ends at the learner's turn
+        # In training the opponent answers even past the step cap, so that a step ends at the learner's turn.
+        self._opponent, self._stops = opponent, graded and not game.continuing
 
     def answered(self, turn: Turn) -> Turn:
         while not turn.over and self.game.player(turn.state) != self.seat:
-            if self._is_graded and self.is_cut_off(turn.state) and not self.game.continuing:
+            if self._stops and self.is_cut_off(turn.state):
                 break
             if self.length > 2 * self.game.max_steps:
                 raise ValueError("one player has kept the turn for twice the game's max_steps")

@@ -1,8 +1,9 @@
 """Compares the first steps of a user's compiled plugins with what their source does as plain Python."""
 
+import math
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,8 @@ import numpy as np
 from rlkit.compiler.calls import compiling
 from rlkit.config.setup import Setup
 from rlkit.errors import BadInput
-from rlkit.play.agent import Agent
 from rlkit.storage.tree import Tree
+from rlkit.training.players import player
 from rlkit.training.session import Session
 
 STEPS = 300
@@ -43,17 +44,15 @@ def _differences(one: Any, other: Any) -> Iterator[bool]:
         yield is_real and np.allclose(one, other, ROUNDING, 1e-9, equal_nan=True)
 
 
-def _first_difference(fresh: Callable[[], Session], compiled: bool) -> str | None:
-    with compiling(compiled):
-        tested = fresh()
-        step = tested.stepper()
+def _first_difference(setup: Setup, compiled: bool) -> str | None:
+    tested, plain, deadline = Session(setup, setup.settings.seed), Session(setup, setup.settings.seed), math.inf
     with compiling(False), warnings.catch_warnings(action="ignore"):
-        plain, deadline = fresh(), time.monotonic() + SECONDS
-        plain_step = plain.stepper()
         for number in range(1, STEPS + 1):
-            step()
+            with compiling(compiled):
+                tested.advance(1)
+            deadline = min(deadline, time.monotonic() + SECONDS)
             try:
-                plain_step()
+                plain.advance(1)
             except Exception:  # as from a function that exists for Numba alone; there is nothing to compare
                 return None
             ours, theirs = _numbers(tested), _numbers(plain)
@@ -67,19 +66,14 @@ def _first_difference(fresh: Callable[[], Session], compiled: bool) -> str | Non
     return None
 
 
-def require_agreement(setup: Setup, opponent: Callable[[], Agent] | None) -> None:
+def require_agreement(setup: Setup) -> None:
     """rlkit's own plugins are held to this by its tests. A searching opponent would take too long as Python."""
     if not (setup.is_compiled and setup.classes["learner"].trains and (foreign := setup.foreign_classes())):
         return
-    facing = opponent().learner if opponent else setup.plugins().opponent
-    if facing and "copyable" in facing.needs:
+    facing = player(setup, "opponent", setup.game, 0)
+    if facing and "copyable" in facing.learner.needs:
         return
-    endless = setup.altered(episodes=None)
-
-    def fresh() -> Session:
-        return Session(endless, setup.settings.seed, opponent and opponent())
-
-    if (difference := _first_difference(fresh, True)) and not _first_difference(fresh, False):
+    if (difference := _first_difference(setup, True)) and not _first_difference(setup, False):
         raise BadInput(
             f"Compiled, {' or '.join(cls.__name__ for cls in foreign)} does not do what its source does as Python. "
             f"The two first differ in {difference}.\n"

@@ -9,17 +9,19 @@ from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
 from typing import Any
 
+from rlkit.config.settings import BUDGET, TOTALS
 from rlkit.config.setup import Setup
+from rlkit.contracts.game_tools import is_fast
 from rlkit.errors import BadInput, Diverged, Interrupted, RlkitError
 from rlkit.play.agent import Agent
 from rlkit.runs.signals import interruptible
 from rlkit.storage.files import read_tree, reading, write_tree
 from rlkit.storage.folder import RunFolder
+from rlkit.training.graded_session import GradedSession
 from rlkit.training.headroom import MemoryFull, headroom
-from rlkit.training.session import Session
 
 Report = dict[str, Any]
-Watcher = Callable[[float, Session | None], None]  # the share that is done, and a seed in training
+Watcher = Callable[[float, GradedSession | None], None]  # the share that is done, and a seed in training
 LOOK_SECONDS = 0.03  # between two looks at the progress and the memory
 FASTEST_GROWTH = 4e9  # bytes a second; looking at the memory takes time, so it is done no sooner than need be
 PATIENCE = 2.0  # seconds after which a second Ctrl-C stops without saving
@@ -33,17 +35,17 @@ def usable_cores() -> int:
 
 
 class Batch:
-    def __init__(self, setup: Setup, folder: RunFolder | None, opponent: Callable[[], Agent] | None) -> None:
-        self.setup, self.folder, self.opponent = setup, folder, opponent
-        self.budget = [setup.config[name] for name in ("steps", "episodes", "overtime")]
+    def __init__(self, setup: Setup, folder: RunFolder | None) -> None:
+        self.setup, self.folder = setup, folder
+        self.budget = [setup.config[name] for name in BUDGET]
         self.first_agent: Agent | None = None  # kept only if there is no folder to read it from
-        self.active: dict[int, Session] = {}
+        self.active: dict[int, GradedSession] = {}
         self.finished = 0
         self.stopped_at: float | None = None
         self.warned_at = -math.inf  # that the process is about to be ended
         self.next_look = time.monotonic() + (0.5 if setup.settings.memory_limit is None else 0)
 
-    def _save(self, session: Session, report: Report | None = None) -> None:
+    def _save(self, session: GradedSession, report: Report | None = None) -> None:
         if self.folder:
             with session.lock:
                 if session.intact and session.seed in self.active:
@@ -53,7 +55,7 @@ class Batch:
                     if report:
                         del self.active[session.seed]
 
-    def _open(self, seed: int) -> Session | Report:
+    def _open(self, seed: int) -> GradedSession | Report:
         file = self.folder and self.folder.latest_file(seed)
         saved = file if file and file.exists() else None
         if saved:
@@ -61,7 +63,7 @@ class Batch:
                 notes = read_tree(saved, with_arrays=False).notes
                 if notes["report"] and notes["budget"] == self.budget:
                     return dict(notes["report"])
-        session = Session(self.setup, seed, self.opponent and self.opponent())
+        session = GradedSession(self.setup, seed)
         if saved:
             with reading(saved):
                 session.restore(read_tree(saved))
@@ -70,12 +72,12 @@ class Batch:
 
     def _train(self, seed: int, between_slices: Callable[[], None]) -> Report:
         session = self._open(seed)
-        if not isinstance(session, Session):
+        if not isinstance(session, GradedSession):
             return session
         self.active[seed], saved_at = session, time.monotonic()
         untried = bool(self.folder) and not self.setup.is_compiled
         try:
-            while session.advance():
+            while session.work():
                 between_slices()
                 self._watch_memory()
                 if untried and session.loop.steps >= 100:
@@ -139,7 +141,7 @@ class Batch:
                     return
 
         # Threads that call Python at every step would only take turns at the interpreter's lock.
-        workers = (self.setup.launch.workers or usable_cores()) if self.setup.game.is_fast else 1
+        workers = (self.setup.launch.workers or usable_cores()) if is_fast(self.setup.game) else 1
         for _ in range(min(workers, len(self.setup.seeds))):
             threading.Thread(target=work, daemon=True).start()
         early: dict[int, Report] = {}
@@ -198,7 +200,7 @@ def require_room_to_go_on(folder: RunFolder, setup: Setup) -> None:
         if (file := folder.latest_file(seed)).exists():
             with reading(file):
                 loop = read_tree(file, with_arrays=False).parts["course"]["memory"]
-                for name in ("steps", "episodes"):
+                for name in TOTALS:
                     if setup.config[name] is not None and setup.config[name] < loop[name]:
                         raise BadInput(
                             f"{name}={setup.config[name]} is less than the {loop[name]:,} that {folder.path} "

@@ -38,15 +38,16 @@ def reproducing(setup: Setup) -> str:
     """The command that trains this run again: the game, the learner, and whatever is not their default."""
     wanted = _flat(setup.config)
     said = {key: wanted[key] for key in ("game", "learner")}
-    trusted = setup.trusted or not setup.game.names_code()  # so what the game pins by itself need not be said
+    # What the game pins by itself need not be said.
+    trusted = setup.trusted or not getattr(setup.game, "names_code", lambda: None)()
 
-    def settled() -> dict[str, Any]:
+    def resolved() -> dict[str, Any]:
         classes = {kind: cls for kind, cls in setup.classes.items() if kind in said and kind != "opponent"}
         return _flat(resolve(nested((said | classes).items()), trusted).config)
 
     while True:
         try:
-            got = settled()
+            got = resolved()
         except BadInput:
             got = {}
         missing = [key for key in wanted if key not in said and (key not in got or got[key] != wanted[key])]

@@ -2,8 +2,6 @@
 
 import functools
 import itertools
-import shutil
-from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
@@ -11,47 +9,28 @@ from typing import Any
 import numpy as np
 
 from rlkit.compiler.calls import compiling
+from rlkit.config.players import label
+from rlkit.config.settings import TOTALS
 from rlkit.config.setup import Setup
-from rlkit.config.text_files import user_path
-from rlkit.errors import BadInput, Interrupted, Misfit, RlkitError
+from rlkit.errors import Interrupted, RlkitError
 from rlkit.grading.solver import goal_of, solved
-from rlkit.play.agent import Agent
 from rlkit.play.playout import require_pure
 from rlkit.runs.agreement import require_agreement
 from rlkit.runs.batch import Batch, Report, Watcher, require_room_to_go_on
 from rlkit.runs.behaviour import behaviour_of, require_unchanged
 from rlkit.runs.commands import command
-from rlkit.runs.run import Run, stored_agent, stored_setup
-from rlkit.storage.files import FORMAT, replacing
+from rlkit.runs.run import Run
+from rlkit.storage.files import FORMAT
 from rlkit.storage.folder import RunFolder, Tables, is_part_of, locked, require_unused
+from rlkit.storage.stored_config import stored_setup
 from rlkit.training.headroom import MemoryFull, require_room_to_solve
+from rlkit.training.players import keep_saved_players
 
-CHANGEABLE = ("steps", "episodes", "memory_limit", "save_every", "workers")  # on resuming
+CHANGEABLE = (*TOTALS, "memory_limit", "save_every", "workers")  # on resuming
 
 
 def unwatched(*_: object) -> None:
     pass
-
-
-def saved_opponent(setup: Setup, folder: Path | None = None) -> Callable[[], Agent] | None:
-    """Gives each seed its own copy of `opponent=saved`. A run's folder keeps that opponent, to be resumed."""
-    if setup.config["opponent"]["name"] != "saved":
-        return None
-    kept = folder and folder / "opponent"
-    source = RunFolder(kept if kept and (kept / "run.json").exists() else user_path(setup.config["opponent"]["dir"]))
-    other = stored_setup(source, {})
-    if other.config["game"] != setup.config["game"]:
-        raise Misfit(f"The opponent in {source.path} was trained on another game: {other.config['game']}.")
-    seed = other.settings.seed
-    if not source.agent_file(seed).exists():
-        raise BadInput(f"{source.path} holds no trained agent yet.")
-    if kept and source.path != kept:
-        (kept / "agents").mkdir(parents=True, exist_ok=True)
-        for file in (source.agent_file(seed), source.path / "run.json"):
-            with file.open("rb") as original, replacing(kept / file.relative_to(source.path)) as copy:
-                shutil.copyfileobj(original, copy)
-        source = RunFolder(kept)
-    return lambda: stored_agent(source, other, seed)
 
 
 def _as_columns(blocks: list[tuple[int, dict[str, Any]]]) -> dict[str, Any]:
@@ -73,8 +52,9 @@ def _require_sound(setup: Setup) -> None:
 
 def _train(setup: Setup, folder: RunFolder | None, watcher: Watcher) -> Run:
     path = folder.path if folder else None
-    batch = Batch(setup, folder, saved_opponent(setup, path))
-    require_agreement(setup, batch.opponent)
+    keep_saved_players(setup, path)
+    require_agreement(setup := setup.at(path))
+    batch = Batch(setup, folder)
     runs: list[dict[str, Any]] = []
     in_memory: dict[str, list[Any]] = {"curves": [], "episodes": []}
     with ExitStack() as stack:
@@ -99,6 +79,7 @@ def _train(setup: Setup, folder: RunFolder | None, watcher: Watcher) -> Run:
     if not all(name in run["metrics"] for name in goal for run in runs):  # only an exact grade could tell
         goal = {}
     result = {"format": FORMAT, "config": setup.config, "compiled": setup.is_compiled, "goal": goal, "runs": runs}
+    result |= {"opponent": label(opponent)} if (opponent := setup.player("opponent")) else {}
     run = Run(setup, result, path)
     if folder:
         folder.conclude(result)
@@ -122,11 +103,12 @@ def _train_into(setup: Setup, folder: RunFolder, watcher: Watcher) -> Run:
 
 
 def train_run(setup: Setup, path: Path | None, watcher: Watcher = unwatched) -> Run:
+    setup = setup.for_seed(setup.settings.seed)
     with compiling(setup.settings.compile):
         _require_sound(setup)
         if path is None:
             return _train(setup, None, watcher)
-        saved_opponent(setup)  # refuse a wrong one before there is a folder
+        keep_saved_players(setup, None)  # refuse a wrong one before there is a folder
         with locked(path):
             require_unused(path)
             try:
@@ -137,16 +119,17 @@ def train_run(setup: Setup, path: Path | None, watcher: Watcher = unwatched) -> 
                 raise
 
 
-def resume_run(path: Path, given: dict[str, Any], watcher: Watcher = unwatched, trusted: bool = False) -> Run:
+def resume_run(path: Path, given: dict[str, Any], watcher: Watcher = unwatched) -> Run:
     """`given` may raise the budget or the memory limit, and set the number of workers."""
     folder = RunFolder(path)
     folder.config()  # before the lock, which would create the folder
     with locked(path):
-        setup = stored_setup(folder, given, trusted)
+        setup = stored_setup(folder, given)
         if is_part_of(folder.config(), setup.config) and folder.is_finished():
             return Run(setup, folder.result() or {}, path)
         if "steps" in given:
             require_room_to_go_on(folder, setup)
+        setup = setup.for_seed(setup.settings.seed)
         with compiling(setup.settings.compile):
             _require_sound(setup)
             if any(path.glob("agents/*.npz")):

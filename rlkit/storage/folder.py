@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -23,7 +24,8 @@ from rlkit.storage.files import (
     writing,
 )
 
-OURS = ("run.json", "config.yaml", "result.json", "curves.csv", "episodes.csv", "agents", "agents-to-come", "opponent")
+FOLDERS = ("agents", "agents-to-come", "opponent", "rival")
+OURS = ("run.json", "config.yaml", "result.json", "curves.csv", "episodes.csv", *FOLDERS)
 SWEEP_FILES = ("sweep.json", "summary.csv")
 
 
@@ -78,14 +80,10 @@ def require_unused(path: Path) -> None:
         raise BadInput(f"{path} already holds {taken[0]}, which rlkit would overwrite. Give another out=DIR.")
 
 
-def require_no_jobs(path: Path) -> None:
-    """A sweep's jobs have numbered folders, so nothing else may have such a name."""
+def require_empty(path: Path) -> None:
     with _claiming(path):
-        for entry in sorted(path.iterdir()):
-            if entry.name.isdecimal() and (entry.is_file() or any(entry.iterdir())):
-                raise BadInput(
-                    f"{path} already holds {entry.name}, where a job would be written. Give another out=DIR."
-                )
+        if path.is_file() or (path.is_dir() and any(path.iterdir())):
+            raise BadInput(f"{path} is taken, and a job would be written there. Give another out=DIR.")
 
 
 def is_part_of(stored: Any, config: Any) -> bool:
@@ -163,12 +161,8 @@ class RunFolder:
     def discard_if_empty(self) -> None:
         """After a failure before the first save, leave the folder free for another try."""
         if not any(self.path.glob("agents/*.npz")):
-            for file in [*self.path.glob("opponent/**/*.*"), *(self.path / name for name in OURS)]:
-                if file.is_file():
-                    file.unlink()
-            for name in ("opponent/agents", "opponent", "agents"):
-                if (self.path / name).is_dir() and not any((self.path / name).iterdir()):
-                    (self.path / name).rmdir()
+            for path in (self.path / name for name in OURS):  # none was there before this run
+                shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
 
 
 def _number(value: float | None) -> str:

@@ -115,11 +115,14 @@ class _Reader:
     def _memory(self, stored: Any, like: Any, path: str) -> Any:
         if not isinstance(like, Memory):
             like = object.__new__(self._loaded_class(Memory, stored["class"]))
-        elif _saved_attributes(like, 0).keys() - stored["memory"].keys():
+        names, is_upgradable = _saved_attributes(like, 0).keys(), hasattr(like, "from_older_save")
+        if names - stored["memory"].keys() and not is_upgradable:
             raise ValueError(f"{path} has other parts than the plugins give it")
         self.made[path], attributes = like, vars(like)
         for name, part in stored["memory"].items():
             attributes[name] = self.decode(part, attributes.get(name), f"{path}.{name}")
+        if is_upgradable and names != stored["memory"].keys():
+            like.from_older_save()
         return like
 
     def _dict(self, stored: Any, like: Any, path: str) -> Any:

@@ -14,21 +14,12 @@ from hydra.core.singleton import Singleton
 from rlkit.errors import RlkitError
 from rlkit.runs.batch import usable_cores
 from rlkit.runs.commands import command
-from rlkit.sweeps.jobs import DIED, FAILURE, Worker
-from rlkit.sweeps.plan import Plan
+from rlkit.sweeps.jobs import DIED, Worker
+from rlkit.sweeps.plan import FAILURE, Job
 
 USUAL_ARRAY = 1000
 REQUEUES = 100  # after a time-out; a job goes on from its save each time
-COMMON = (
-    "timeout_min",
-    "cpus_per_task",
-    "gpus_per_node",
-    "tasks_per_node",
-    "mem_gb",
-    "nodes",
-    "name",
-    "stderr_to_stdout",
-)
+COMMON = "timeout_min cpus_per_task gpus_per_node tasks_per_node mem_gb nodes name stderr_to_stdout"
 QUEUE_SECONDS = 10  # between two questions to Slurm
 
 
@@ -53,7 +44,9 @@ def _executor(launcher: Any, cluster: str) -> Any:
     if cluster == "slurm":  # the notice of a time-out must not come before the job has had time to work
         params["signal_delay_s"] = min(params["signal_delay_s"], 30 * params["timeout_min"])
     executor = submitit.AutoExecutor(params.pop("submitit_folder"), cluster, **{f"{cluster}_max_num_timeout": requeues})
-    executor.update_parameters(**{key if key in COMMON else f"{cluster}_{key}": value for key, value in params.items()})
+    executor.update_parameters(
+        **{key if key in COMMON.split() else f"{cluster}_{key}": value for key, value in params.items()}
+    )
     return executor
 
 
@@ -71,15 +64,15 @@ def _wait(jobs: list[Any], cluster: str) -> None:
             jobs, absent = [job for job in jobs if job.job_id not in gone & absent], gone
 
 
-def submit(launcher: Any, numbers: list[int], worker: Worker) -> None:
+def submit(launcher: Any, planned: list[Job], worker: Worker) -> None:
     """Arrays go one after the other. On this machine, submitit would start all of an array's jobs at once."""
     cluster = "local" if type(launcher).__name__ == "LocalLauncher" else "slurm"
     size = usable_cores() if cluster == "local" else _largest_array()
-    for first in range(0, len(numbers), size):
-        array = numbers[first : first + size]
-        calls = [([f"job={number}"], "hydra.sweep.dir", number, "", Singleton.get_state()) for number in array]
-        for number in array:
-            (worker.path / str(number) / FAILURE).unlink(missing_ok=True)
+    for first in range(0, len(planned), size):
+        array, state = planned[first : first + size], Singleton.get_state()
+        calls = [([f"folder={job.folder}"], "hydra.sweep.dir", number, "", state) for number, job in enumerate(array)]
+        for job in array:
+            (worker.path / job.folder / FAILURE).unlink(missing_ok=True)
         try:
             jobs = _executor(launcher, cluster).map_array(launcher, *zip(*calls))
         except (RuntimeError, OSError, ValueError, NameError, AssertionError) as error:
@@ -89,8 +82,6 @@ def submit(launcher: Any, numbers: list[int], worker: Worker) -> None:
                 f"To try again, give the mended hydra… settings to: {command('resume', worker.path)}"
             ) from error
         _wait(jobs, cluster)
-        planned = Plan.read(worker.path).jobs
-        for number, job in zip(array, jobs):
-            folder = worker.path / str(number)
-            if not ((folder / FAILURE).exists() or planned[number].is_done(folder)):
-                worker.fail(number, f"{DIED} Its log is {job.paths.stderr}\n")
+        for job, submitted in zip(array, jobs):
+            if job.is_open(worker.path):
+                worker.fail(job, f"{DIED} Its log is {submitted.paths.stderr}\n")

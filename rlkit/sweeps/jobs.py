@@ -1,28 +1,24 @@
 """One job of a sweep, in whichever process a launcher gives it."""
 
-import math
-import statistics
 import traceback
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
 from hydra.core.hydra_config import HydraConfig
 
 from rlkit.compiler.fingerprint import sources_fixed
-from rlkit.config.compose import composer_for
-from rlkit.config.overrides import read_word, single_value
-from rlkit.config.resolver import resolve
 from rlkit.errors import RlkitError
 from rlkit.runs import trainer
 from rlkit.runs.batch import Watcher
-from rlkit.runs.run import Run, score_name, setup_from
 from rlkit.storage.files import write_text, writing
 from rlkit.storage.folder import RunFolder
-from rlkit.sweeps.plan import Job, Plan
+from rlkit.storage.stored_config import setup_from
+from rlkit.sweeps.plan import FAILURE, Job, Plan
+from rlkit.sweeps.summary import merit
 
-FAILURE = "error.txt"
 DIED = "Its process died: it crashed, or was ended from outside, as for taking too much memory."
 RUNNING = ".running"  # it outlives a process that dies
 
@@ -33,49 +29,48 @@ class Worker:
 
     path: Path
     given: dict[str, Any]  # as for `resume`, but the budget is the plan's
-    trusted: bool  # the plan comes from this very command, not from an earlier one's file
-    config_dir: Path | None = None
+    is_typed: bool  # the plan comes from this very command, so its games may name code
+    minimises: bool = False  # the sweeper does
 
-    def _train(self, folder: Path, job: Job, watcher: Watcher) -> Run:
+    def _train(self, folder: Path, job: Job, watcher: Watcher) -> None:
+        assert job.config
+        given = self.given | ({"game": job.config["game"]} if self.is_typed else {})
         if (folder / "run.json").exists():
             job.require_own(RunFolder(folder))
-            budget = job.budget if job.is_ahead_of(RunFolder(folder).config()) else {}
-            return trainer.resume_run(folder, self.given | budget, watcher, self.trusted)
-        return trainer.train_run(setup_from(job.config or {}, self.given, self.trusted), folder, watcher)
+            trainer.resume_run(
+                folder, given | (job.budget if job.is_ahead_of(RunFolder(folder).config()) else {}), watcher
+            )
+        else:
+            trainer.train_run(setup_from(job.config, given), folder, watcher)
 
-    def do(self, number: int, job: Job, watcher: Watcher = trainer.unwatched) -> float:
-        """The job's mean score. A failure is noted in the job's folder, and does not stop the others."""
-        folder = self.path / str(number)
+    def do(self, job: Job, watcher: Watcher = trainer.unwatched) -> None:
+        """A failure is noted in the job's folder, and does not stop the others."""
+        folder = self.path / job.folder
         try:
-            folder.mkdir(exist_ok=True)
+            folder.mkdir(parents=True, exist_ok=True)
             (folder / RUNNING).touch()
             (folder / FAILURE).unlink(missing_ok=True)
             with sources_fixed():
-                run = self._train(folder, job, watcher)
+                self._train(folder, job, watcher)
         except Exception as error:
             summary = str(error) if isinstance(error, RlkitError) else f"{type(error).__name__}: {error}"
             details = "" if isinstance(error, RlkitError) else f"\n{traceback.format_exc()}"
-            self.fail(number, f"{summary}\n{details}")
-            return math.nan
+            self.fail(job, f"{summary}\n{details}")
         finally:
             with suppress(OSError):
                 (folder / RUNNING).unlink()
-        return statistics.fmean(each["metrics"][score_name(run.result)] for each in run.runs)
 
-    def fail(self, number: int, text: str) -> None:
-        folder = self.path / str(number)
-        with writing(folder):
-            folder.mkdir(exist_ok=True)
+    def fail(self, job: Job, text: str) -> None:
+        with writing(folder := self.path / job.folder):
+            folder.mkdir(parents=True, exist_ok=True)
             (folder / RUNNING).unlink(missing_ok=True)
         write_text(folder / FAILURE, text)
 
-    def planned(self, _config: object) -> float:
-        """Hydra's task function for a job that the plan lists."""
-        number = int(HydraConfig.get().overrides.task[0].partition("=")[2])
-        return self.do(number, Plan.read(self.path).jobs[number])
-
-    def proposed(self, _config: object) -> float:
-        """Hydra's task function for a job that an optimising sweeper has thought of."""
-        hydra = HydraConfig.get()
-        pairs = [(word.key, single_value(word)) for word in map(read_word, hydra.overrides.task)]
-        return self.do(hydra.job.num, Job({}, resolve(composer_for(self.config_dir).said(pairs)).config))
+    def task(self, _config: object) -> float:
+        """Hydra's task function. It returns the metric that ranks the table, with the sign that the sweeper needs."""
+        plan = Plan.read(self.path)
+        job = next(job for job in plan.jobs if job.folder == HydraConfig.get().sweep.subdir)
+        if job.config:
+            with FileLock(self.path / job.folder / ".turn"):  # a sweeper may propose one job twice at once
+                self.do(job)
+        return merit(job, self.path, plan.show) * (-1 if self.minimises else 1)

@@ -6,53 +6,58 @@ import multiprocessing
 import os
 import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from hydra._internal.callbacks import Callbacks
-from hydra._internal.config_loader_impl import ConfigLoaderImpl
 from hydra.core.plugins import Plugins
 from hydra.types import HydraContext, RunMode
-from omegaconf import DictConfig, open_dict, read_write
+from omegaconf import DictConfig, OmegaConf, open_dict, read_write
 
-from rlkit.config.compose import Composer
-from rlkit.errors import RlkitError
+from rlkit.config.hydra_internals import ConfigLoaderImpl
+from rlkit.config.request import Request, callbacks_of, escaped, fill
+from rlkit.errors import BadInput, RlkitError
 from rlkit.runs.batch import Watcher
 from rlkit.runs.signals import interruptible
 from rlkit.sweeps.cluster import submit
-from rlkit.sweeps.jobs import DIED, FAILURE, RUNNING, Worker
-from rlkit.sweeps.plan import Job
+from rlkit.sweeps.jobs import DIED, RUNNING, Worker
+from rlkit.sweeps.plan import FAILURE, Job, Plan
+from rlkit.sweeps.planning import proposed
 
 SAVING_SECONDS = 0.6  # for other processes to save, before their launcher ends them
 
 
 class JobLoader(ConfigLoaderImpl):
-    """A job settles its own config, so Hydra need not compose one for it, which takes longer than most jobs."""
+    """A job's config comes from the plan. To have Hydra compose one would take longer than most jobs."""
+
+    def __init__(self, request: Request, path: Path) -> None:
+        super().__init__(request.composer.search_path)
+        self.request, self.path = request, path
 
     def load_sweep_config(self, master_config: DictConfig, sweep_overrides: list[str]) -> DictConfig:
-        config = copy.deepcopy(master_config)
+        config, (key, _, folder) = copy.deepcopy(master_config), "".join(sweep_overrides[:1]).partition("=")
+        folder = folder if key == "folder" else proposed(self.request, self.path, list(sweep_overrides)).folder
+        for number, job in enumerate(Plan.read(self.path).jobs if config.hydra.callbacks else ()):
+            if job.folder == folder:
+                fill(config, escaped(job.config or {}), job.overrides, number)
         with read_write(config.hydra):
-            config.hydra.overrides.task = [word.replace("${", r"\${") for word in sweep_overrides]
+            config.hydra.sweep.subdir = escaped(folder)
         return config
 
 
-def is_grid(master: DictConfig) -> bool:
-    return str(master.hydra.sweeper._target_).endswith(".BasicSweeper")
-
-
 @contextmanager
-def _running(master: DictConfig, composer: Composer, path: Path) -> Iterator[dict[str, Any]]:
+def hydra_terms(request: Request, path: Path) -> Iterator[dict[str, Any]]:
     """What Hydra's plugins are set up with, between the callbacks that frame a multirun."""
-    config = copy.deepcopy(master)
+    config, first = copy.deepcopy(request.master), next((job for job in Plan.read(path).jobs if job.config), None)
+    if first and first.config:  # so that a launcher's and a callback's own settings can refer to them
+        fill(config, escaped(first.config), [word.text for word in request.words], 0)
     with open_dict(config):
-        config.hydra.mode = RunMode.MULTIRUN
-        config.hydra.sweep.dir, config.hydra.sweep.subdir = str(path).replace("${", r"\${"), "."
-    callbacks = Callbacks(config)
+        config.hydra.mode, config.hydra.sweep.dir = RunMode.MULTIRUN, escaped(path)
+    callbacks = callbacks_of(config)
     callbacks.on_multirun_start(config=config, config_name="config")
     with interruptible(_let_children_save):
-        yield {"config": config, "hydra_context": HydraContext(JobLoader(composer.search_path), callbacks)}
+        yield {"config": config, "hydra_context": HydraContext(JobLoader(request, path), callbacks)}
     callbacks.on_multirun_end(config=config, config_name="config")
 
 
@@ -64,59 +69,63 @@ def _let_children_save() -> bool:
     return False
 
 
-def launch(
-    jobs: dict[int, Job], worker: Worker, master: DictConfig, composer: Composer, watch: Callable[[int], Watcher]
-) -> None:
-    """Run the planned jobs, given by number. `watch` can follow only those that run in this process."""
-    target = str(master.hydra.launcher._target_)
-    with _running(master, composer, worker.path) as terms:
-        if target.endswith(".BasicLauncher") and not master.hydra.callbacks:
-            for number, job in jobs.items():
-                worker.do(number, job, watch(number))
-            return
-        if ".hydra_submitit_launcher." not in target:
-            _outliving_workers(
-                Plugins.instance().instantiate_launcher(task_function=worker.planned, **terms), jobs, worker
-            )
-            return
-        if target.endswith(".LocalLauncher"):
-            worker = dataclasses.replace(worker, given={"workers": 1} | worker.given)
-        submit(Plugins.instance().instantiate_launcher(task_function=worker.planned, **terms), list(jobs), worker)
+def launch(jobs: list[Job], worker: Worker, terms: dict[str, Any], watcher: Watcher) -> None:
+    """`watcher` can follow only jobs that run in this process."""
+    target = str(terms["config"].hydra.launcher._target_)
+    if not jobs or (target.endswith(".BasicLauncher") and not terms["config"].hydra.callbacks):
+        for job in jobs:
+            worker.do(job, watcher)
+        return
+    if target.endswith(".LocalLauncher"):
+        worker = dataclasses.replace(worker, given={"workers": 1} | worker.given)
+    launcher = Plugins.instance().instantiate_launcher(task_function=worker.task, **terms)
+    (submit if ".hydra_submitit_launcher." in target else _outliving_workers)(launcher, jobs, worker)
 
 
-def _outliving_workers(launcher: Any, jobs: dict[int, Job], worker: Worker) -> None:
+def _outliving_workers(launcher: Any, waiting: list[Job], worker: Worker) -> None:
     """One dead process takes a launcher's others with it. So each job that was running is tried again alone."""
 
-    def crash_of(numbers: list[int]) -> Exception | None:
-        for number in numbers:
-            (worker.path / str(number) / RUNNING).unlink(missing_ok=True)
-            (worker.path / str(number) / FAILURE).unlink(missing_ok=True)
+    def crash_of(jobs: list[Job]) -> Exception | None:
+        for job in jobs:
+            (worker.path / job.folder / RUNNING).unlink(missing_ok=True)
+            (worker.path / job.folder / FAILURE).unlink(missing_ok=True)
         try:
-            for result in launcher.launch([[f"job={number}"] for number in numbers], initial_job_idx=0):
+            for result in launcher.launch([[f"folder={job.folder}"] for job in jobs], initial_job_idx=0):
                 _ = result.return_value  # raises what went wrong outside the job itself
         except Exception as error:
             return error
         return None
 
-    def is_open(number: int) -> bool:
-        folder = worker.path / str(number)
-        return not ((folder / FAILURE).exists() or jobs[number].is_done(folder))
-
-    waiting = list(jobs)
     while waiting and (error := crash_of(waiting)):
-        suspects = [number for number in waiting if (worker.path / str(number) / RUNNING).exists()]
-        for number in suspects:
-            if again := crash_of([number]):
-                worker.fail(number, f"{DIED}\n\n{again}\n")
-        left = list(filter(is_open, waiting))
-        if len(left) == len(waiting):
-            raise RlkitError(
-                f"The launcher failed: {str(error).strip().partition(chr(10))[0] or repr(error)}"
-            ) from error
+        for job in [job for job in waiting if (worker.path / job.folder / RUNNING).exists()]:
+            if again := crash_of([job]):
+                worker.fail(job, f"{DIED}\n\n{again}\n")
+        if len(left := [job for job in waiting if job.is_open(worker.path)]) == len(waiting):
+            cause = str(error).strip().partition("\n")[0] or repr(error)
+            raise RlkitError(f"The launcher failed: {cause}") from error
         waiting = left
 
 
-def optimise(words: list[str], worker: Worker, master: DictConfig, composer: Composer) -> None:
-    """Let a sweeper such as Optuna's propose the jobs, from the scores of earlier ones."""
-    with _running(master, composer, worker.path) as terms:
-        Plugins.instance().instantiate_sweeper(task_function=worker.proposed, **terms).sweep(arguments=words)
+def direction_of(request: Request, show: list[str]) -> str:
+    """The way in which the table ranks. A sweeper that has a `direction` is given it."""
+    wanted = "minimize" if "".join(show).startswith("-") else "maximize"
+    if any(word.key == "hydra.sweeper.direction" and word.values != [wanted] for word in request.typed):
+        raise BadInput(f"The sweeper must {wanted} the metric that ranks the table. To change that, give show=[-NAME].")
+    return wanted
+
+
+def optimise(request: Request, worker: Worker, terms: dict[str, Any]) -> None:
+    """Let a sweeper such as Optuna's propose jobs. With a seed it proposes the same again, which is how it resumes."""
+    own = terms["config"].hydra.sweeper
+    with read_write(terms["config"].hydra):
+        if "direction" in own:
+            own.direction = direction = direction_of(request, Plan.read(worker.path).show)
+            worker = dataclasses.replace(worker, minimises=direction == "minimize")
+        if OmegaConf.select(own, "sampler.seed", default=0) is None:
+            own.sampler.seed = 0
+        if own.get("params"):  # what is typed without a choice replaces an experiment's
+            own.params = {
+                key: own.params[key] for key in own.params if key in {w.key for w in request.words if w.is_sweep}
+            }
+    sweeper = Plugins.instance().instantiate_sweeper(task_function=worker.task, **terms)
+    sweeper.sweep(arguments=[word.text for word in request.typed if word.is_sweep])

@@ -10,17 +10,17 @@ import numpy as np
 
 from rlkit.compiler.primitives import Array
 from rlkit.errors import BadInput, did_you_mean
-from rlkit.grading.intervals import Estimate
+from rlkit.grading.intervals import VERSUS, Estimate
 from rlkit.runs.run import score_name
 from rlkit.storage.files import csv_rows, replacing
 from rlkit.sweeps import statistics
-from rlkit.sweeps.jobs import FAILURE
-from rlkit.sweeps.plan import Job, Plan
+from rlkit.sweeps.plan import FAILURE, Job, Plan
 
 
 @dataclass
 class Row:
     number: int
+    folder: str
     varied: dict[str, str]
     status: str  # done, skipped, failed or unfinished
     reason: str = ""
@@ -33,24 +33,27 @@ class Row:
     goal_steps: float | None = None
     never: int = 0  # seeds that never met the goal
     score: str = ""  # the metric that it is ranked by
+    opponent: str | None = None
     rank: int | None = None  # among the jobs on the same game
 
 
-def _row(number: int, job: Job, path: Path) -> Row:
+def _row(number: int, job: Job, sweep: Path) -> Row:
+    known, failure = (number, job.folder, job.varied), sweep / job.folder / FAILURE
     if job.skipped:
-        return Row(number, job.varied, "skipped", job.skipped)
+        return Row(*known, "skipped", job.skipped)
     try:
-        result = job.result(path)
+        result = job.result(sweep)
     except BadInput as error:
-        return Row(number, job.varied, "failed", str(error).partition("\n")[0])
-    if result is None and (path / FAILURE).exists():
-        return Row(number, job.varied, "failed", (path / FAILURE).read_text("utf-8").partition("\n")[0])
+        return Row(*known, "failed", str(error).partition("\n")[0])
     if result is None:
-        return Row(number, job.varied, "unfinished")
+        return (
+            Row(*known, "failed", failure.read_text("utf-8").partition("\n")[0])
+            if failure.exists()
+            else Row(*known, "unfinished")
+        )
     runs, game = result["runs"], job.varied.get("game.id") or job.varied.get("game", "")
-    row = Row(
-        number, job.varied, "done", "", game, len(runs), all(run["metrics"]["exact"] for run in runs), result["goal"]
-    )
+    row = Row(*known, "done", "", game, len(runs), all(run["metrics"]["exact"] for run in runs), result["goal"])
+    row.opponent = result.get("opponent")
     row.values, row.score = statistics.metric_values(runs), score_name(result)
     row.values["steps_taken"] = np.array([run["steps"] for run in runs], float)
     row.metrics = {name: statistics.estimate(result, name, values) for name, values in row.values.items()}
@@ -58,12 +61,27 @@ def _row(number: int, job: Job, path: Path) -> Row:
     return row
 
 
+def _ranked_by(show: list[str], rows: list[Row]) -> tuple[str, int]:
+    """The metric, and −1 if "-name" puts the lowest first."""
+    wanted = [*show[:1], rows[0].score, "return"]
+    chosen = next(name for name in wanted if all(name.lstrip("-") in row.metrics for row in rows))
+    return chosen.lstrip("-"), -1 if chosen.startswith("-") else 1
+
+
+def merit(job: Job, sweep: Path, show: list[str]) -> float:
+    """The higher, the better the job ranks."""
+    if (row := _row(0, job, sweep)).status != "done":
+        return -math.inf
+    score, sign = _ranked_by(show, [row])
+    return sign * row.metrics[score].mean
+
+
 class Summary:
     """`groups` holds the finished jobs of each game, best first: scores on different games do not compare."""
 
     def __init__(self, path: Path) -> None:
         self.path, self.plan = path, Plan.read(path)
-        rows = [_row(number, job, path / str(number)) for number, job in enumerate(self.plan.jobs)]
+        rows = [_row(number, job, path) for number, job in enumerate(self.plan.jobs)]
         self.varied = list(rows[0].varied) if rows else []
         self.others = [row for row in rows if row.status != "done"]
         self.groups: dict[str, list[Row]] = {}
@@ -78,9 +96,7 @@ class Summary:
                 self.notes.append(f"`show` names {name}, which no job has. {did_you_mean(name, known)}")
 
     def _rank(self, game: str, group: list[Row]) -> str | None:
-        wanted = [*self.plan.show[:1], group[0].score, "return"]  # "-name" ranks the lowest first
-        chosen = next(name for name in wanted if all(name.lstrip("-") in row.metrics for row in group))
-        score, sign = chosen.lstrip("-"), -1 if chosen.startswith("-") else 1
+        score, sign = _ranked_by(self.plan.show, group)
         group.sort(key=lambda row: (-sign * round(row.metrics[score].mean, 12), row.never, _or_never(row.goal_steps)))
         for rank, row in enumerate(group, 1):
             row.rank, row.score = rank, score
@@ -93,6 +109,8 @@ class Summary:
     def shown_metrics(self) -> list[str]:
         """The experiment's choice, or else the scores, the goals and the return."""
         own = [name for row in self.ranked for name in (row.score, *row.goal)] + ["return"]
+        if len(opponents := {row.opponent for row in self.ranked} - {None}) == 1:
+            own += [f"{result}{name}" for name in opponents for result in VERSUS]
         wanted = [name.lstrip("-") for name in self.plan.show] or own
         names = dict.fromkeys([*wanted, *(row.score for row in self.ranked)])
         return [name for name in names if any(name in row.metrics for row in self.ranked)]
@@ -110,7 +128,7 @@ class Summary:
                 iqm = statistics.interquartile_mean(row.values[row.score])
                 figures = [row.seeds, row.exact, row.score, iqm, row.goal_steps, row.never if row.goal else None]
             estimates = [part for name in names for part in row.metrics.get(name, [None] * 4)[: len(parts[name])]]
-            lines.append([row.rank, row.number, *row.varied.values(), row.status, *figures, *estimates, row.reason])
+            lines.append([row.rank, row.folder, *row.varied.values(), row.status, *figures, *estimates, row.reason])
         with replacing(self.path / "summary.csv") as file:
             file.write(csv_rows(lines))
 

@@ -1,7 +1,8 @@
 """The one trainer loop. It runs as it stands, or compiled for the plugins at hand."""
 
+from rlkit.compiler.primitives import Array
 from rlkit.contracts.learner import Step, View
-from rlkit.play.agent import Agent, move_at
+from rlkit.play.agent import Agent
 from rlkit.play.match import Match
 from rlkit.training.loop_state import LoopState
 from rlkit.training.policy import Policy
@@ -9,7 +10,6 @@ from rlkit.training.policy import Policy
 
 def train(agent: Agent, policy: Policy, match: Match, loop: LoopState) -> None:
     """Play and learn until `loop` calls a halt. The next call goes on from there."""
-    learner = agent.learner
     state = loop.resume()
     while loop.goes_on(agent):
         if not loop.playing:
@@ -17,28 +17,30 @@ def train(agent: Agent, policy: Policy, match: Match, loop: LoopState) -> None:
             continue
         before = loop.visit(agent, state)
         while loop.playing and loop.goes_on(agent):
-            progress = loop.progress()
-            values = agent.values(before)
-            choice = policy.choose(before, values, progress)
-            move = move_at(before, choice)
+            values, progress = agent.values(before), loop.progress()
+            choice = policy.choose(agent, before, values, progress)
             activities = agent.activities(before, values, choice, policy.exploration.analog)
-
-            state, reward, score, over = match.play(state, move, activities)
-            loop.count(move, activities)
-
-            if over:
-                after, discount = View(state, 0, before.moves[:0], before.columns[:0], before.rows), 0.0
-            else:
-                after = loop.visit(agent, state)
-                discount = learner.gamma if after.player == before.player else -learner.gamma
-            last = loop.ends_episode(match, state, over)
-            column = before.columns[choice]
-            learner.learn(
-                agent.memory,
-                Step(
-                    before, move, column, reward, score, after, discount, over, last,
-                    progress, activities, policy, loop.learner_rng,
-                ),
-            )  # fmt: skip
-            before = after
+            step = play(agent, policy, match, loop, before, choice, activities, progress)
+            agent.learner.learn(agent.memory, step)
+            state, before = step.after.state, step.after
     loop.pause(state)
+
+
+def play(
+    agent: Agent, policy: Policy, match: Match, loop: LoopState,
+    before: View, choice: int, activities: Array, progress: float,
+) -> Step:  # fmt: skip
+    """Make the chosen move, and tell what came of it."""
+    move, gamma = int(before.moves[choice]), agent.learner.gamma
+    state, reward, score, over = match.play(before.state, move, activities)
+    loop.count(move, activities)
+    if over:
+        after, discount = View(state, 0, before.moves[:0], before.columns[:0], before.rows), 0.0
+    else:
+        after = loop.visit(agent, state)
+        discount = gamma if after.player == before.player else -gamma
+    last = loop.ends_episode(match, state, over)
+    return Step(
+        before, move, before.columns[choice], reward, score, after, discount, over, last,
+        progress, activities, policy, loop.learner_rng,
+    )  # fmt: skip

@@ -10,6 +10,7 @@ from rlkit.compiler.marks import Memory
 from rlkit.compiler.primitives import Array, put, take
 from rlkit.config.settings import Settings
 from rlkit.contracts.game import Game
+from rlkit.contracts.game_tools import is_storable
 from rlkit.contracts.learner import View
 from rlkit.play.agent import Agent
 from rlkit.play.match import Match
@@ -28,8 +29,7 @@ class LoopState(Memory):
         self._shelf = game.shelf(1)
         put(self._shelf, 0, game.example)
 
-        self._last_step = self._last_row = 0
-        self._last_episode = NEVER if settings.episodes is None else settings.episodes
+        self._last_step = self._last_episode = self._last_row = 0
         self._progress_per_step = 1 / (settings.decay_steps or np.inf)
         self._progress_per_episode = 1 / (settings.decay_episodes or np.inf)
 
@@ -38,7 +38,7 @@ class LoopState(Memory):
         self.seen_count = 0
 
         # A state that cannot be saved is reached again from the episode's random numbers and moves.
-        self._replayed = not game.is_storable
+        self._replayed = not is_storable(game)
         self.trail: Array = np.zeros((0, 1 + game.move_count * game.steered))
         self.trail_length = self.trail_seed = 0
 
@@ -99,8 +99,8 @@ class LoopState(Memory):
 
     # The rest runs between two calls of the loop.
 
-    def allow(self, last_step: int, last_row: int) -> None:
-        self._last_step, self._last_row = last_step, last_row
+    def allow(self, last_step: int, last_episode: int, last_row: int) -> None:
+        self._last_step, self._last_episode, self._last_row = last_step, last_episode, last_row
         needed = self.trail_length + last_step - self.steps
         needed = needed if self.game.continuing else min(needed, self.game.max_steps)
         if self._replayed and needed > len(self.trail):

@@ -9,6 +9,7 @@ from rlkit.compiler.marks import Memory
 from rlkit.compiler.primitives import Array
 from rlkit.contracts.exploration import Exploration
 from rlkit.contracts.learner import Learner, View
+from rlkit.play.agent import Agent
 
 
 class Policy(Memory):
@@ -17,9 +18,12 @@ class Policy(Memory):
         self._progress = 0.0
         self._values: Array = np.zeros(exploration.game.move_count)
 
-    def choose(self, view: View, values: Array, progress: float) -> int:
+    def choose(self, agent: Agent, view: View, values: Array, progress: float) -> int:
+        """Any noise stays on `values`, for an analog learner's output."""
         self._progress = progress
-        choice = self.exploration.choose(self.memory, view, values, progress, self.rng)
+        self.exploration.perturb(values, progress, self.rng)
+        given = agent.chances(view, values) if self.exploration.on_policy else values
+        choice = self.exploration.choose(self.memory, view, given, progress, self.rng)
         self.exploration.record(self.memory, view, choice)
         return choice
 
@@ -29,4 +33,7 @@ class Policy(Memory):
             return 0.0
         values = self._values[: len(view.moves)]
         learner.values(memory, view, values)
+        if self.exploration.on_policy:  # one draw, which is right on average
+            learner.chances(memory, view, values, chances := np.zeros(len(values)))
+            return float(values[self.exploration.choose(self.memory, view, chances, self._progress, self.rng)])
         return self.exploration.expected(self.memory, view, values, self._progress, self.rng)

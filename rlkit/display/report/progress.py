@@ -6,46 +6,44 @@ from typing import Any
 
 import numpy as np
 
-from rlkit.compiler.marks import compiled
-from rlkit.compiler.primitives import Array
-from rlkit.config.setup import AsItIs
-from rlkit.contracts.learner import Learner, View
 from rlkit.display.report.charts import Chart, Scales, line_chart
 from rlkit.display.report.curves import Columns, by_episode, by_steps, episodes_by_steps, readable_range
 from rlkit.display.verdict import MEANINGS
 from rlkit.grading.grader import Grader
-from rlkit.grading.intervals import Estimate, is_share
+from rlkit.grading.intervals import Estimate, is_share, of_mean
 from rlkit.grading.sampled import Size
+from rlkit.play.agent import at_random
 from rlkit.runs.run import Run
-from rlkit.training.session import sample_size, untrained
+from rlkit.training.graded_session import sample_size
 
 Levels = dict[str, dict[str, Estimate]]  # for each metric: random, optimal or goal
 WIDE = 30  # numbers of one sign that differ by this factor get a logarithmic axis
 MOST_BLOCKS = 1500  # points in all the curves of a chart of episodes
 RANDOM = Size(2000, 60_000)  # at least, where episodes cost little
+MOST_DRAWS = 200
 BANDS = "Bands are 95% intervals of the mean over the seeds."
 
 
-@compiled
-class Indifferent(Learner[None]):
-    """All moves are alike to it, so grading has it play at random."""
-
-    def values(self, memory: None, view: View, out: Array) -> None:
-        out[:] = 0.0
-
-
 def random_grade(run: Run) -> dict[str, Estimate]:
-    game, settings = run.setup.exam_plugins().game, run.setup.settings
-    learner = Indifferent().bind(game=game, encoder=AsItIs().bind(game=game), gamma=settings.gamma)
-    grader = Grader(untrained(learner, settings.seed), None, settings.seed)
-    size = sample_size(run.setup)
-    grade = grader.measure(RANDOM if run.setup.is_compiled and size.episodes < RANDOM.episodes else size, full=True)
-    return {name: grade.samples.get(name, Estimate(float(value))) for name, value in grade.metrics.items()}
+    """In a game that is drawn anew for each seed, the mean over the first seeds."""
+    setup, size = run.setup, sample_size(run.setup)
+    size = RANDOM if setup.is_compiled and size.episodes < RANDOM.episodes else size
+    grades = [
+        Grader(at_random(setup.for_seed(seed).exam_plugins().game), seed).measure(size, full=True)
+        for seed in setup.seeds[: MOST_DRAWS if setup.draws_once else 1]
+    ]
+    means = {name: of_mean(np.array([each.metrics[name] for each in grades], float)) for name in grades[0].metrics}
+    return means | (grades[0].samples if len(grades) == 1 else {})
 
 
-def levels_of(run: Run, at_random: dict[str, Estimate]) -> Levels:
-    levels: Levels = {name: {"random": value} for name, value in at_random.items()}
-    best: dict[str, Any] = {"optimal_moves": 1.0, "unbeatable": 1.0, "return": run.metrics.get("optimal_return")}
+def levels_of(run: Run, by_chance: dict[str, Estimate]) -> Levels:
+    levels: Levels = {name: {"random": value} for name, value in by_chance.items()}
+    optima = [each["metrics"].get("optimal_return") for each in run.runs]
+    best: dict[str, Any] = {
+        "optimal_moves": 1.0,
+        "unbeatable": 1.0,
+        "return": None if None in optima else np.mean(optima),
+    }
     for name in {*best, *run.result["goal"]}:
         label, level = ("goal", run.result["goal"].get(name)) if best.get(name) is None else ("optimal", best[name])
         if level is not None:

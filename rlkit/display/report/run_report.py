@@ -13,7 +13,7 @@ from rlkit.display.verdict import verdict
 from rlkit.errors import BadInput
 from rlkit.runs.commands import reproducing
 from rlkit.runs.run import Run, score_name
-from rlkit.training.session import examined
+from rlkit.training.players import examined
 
 
 def _replays(run: Run) -> dict[str, list[Frame]]:

@@ -79,7 +79,7 @@ def _from_leader(summary: Summary, rows: list[Row]) -> tuple[Levels, str]:
     levels: Levels = {}
     command = ""
     with suppress(BadInput):  # its plugins are not installed, or its game is sealed: the curves need neither
-        run = Run.open(summary.path / str(rows[0].number), {})
+        run = Run.open(summary.path / rows[0].folder, {})
         command = reproducing(run.setup)
         if same_game:
             with compiling(run.setup.settings.compile):
@@ -92,7 +92,7 @@ def _section(summary: Summary, game: str, rows: list[Row]) -> Section:
     keys, (levels, command) = list(_choices(rows)), _from_leader(summary, rows)
 
     def logs(name: str) -> dict[str, Columns]:
-        files = {_label(row, keys): summary.path / str(row.number) / name for row in drawn}
+        files = {_label(row, keys): summary.path / row.folder / name for row in drawn}
         return {label: read_columns(file) for label, file in files.items() if name == "curves.csv" or file.exists()}
 
     charts = progress_charts(summary.shown_metrics(), logs("curves.csv"), logs("episodes.csv"), levels)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rlkit.compiler.primitives import take
 from rlkit.contracts.picture import Box, Disc, Grid, Line, Scene
-from rlkit.display.move_values import is_unseen
+from rlkit.display.move_values import is_unseen, move_values
 from rlkit.grading.solver import model_of
 from rlkit.play.agent import Agent
 
@@ -49,7 +49,7 @@ def value_grid(agent: Agent) -> ValueGrid | None:
         view, picture = agent.look(state, 0, False), game.picture(state)
         if not isinstance(picture, str) and picture.focus and not is_unseen(agent, view):
             values, scenery = agent.values(view), _scenery(picture)
-            best = [game.move_name(move) for move in view.moves[values == values.max()].tolist()]
+            best = [option.name for option in move_values(agent, view, values).options if option.is_best]
             _, found = arrangements.setdefault(repr(scenery), (scenery, collections.defaultdict(list)))
             found[picture.focus].append((values.max(), _sign(best)))
         if time.monotonic() > deadline:

@@ -1,0 +1,51 @@
+"""An episode's steps, for learners that come back to them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rlkit.compiler.marks import Memory
+from rlkit.compiler.primitives import Array
+
+
+class Remembered(NamedTuple):
+    """As much of a `View` as a `Table` reads."""
+
+    rows: Array
+    columns: Array
+
+
+class Trajectory(Memory):
+    """A ring of the latest `size` steps; by default a whole episode fits. Set `length` to 0 to empty it."""
+
+    def __init__(self, learner: Any, size: int | None = None, views: bool = False) -> None:
+        size, self.length = size or learner.game.max_steps, 0
+        self.rows: Array = np.zeros((size, learner.encoder.key_count), np.uint32)
+        self.columns: Array = np.zeros(size, np.uint32)
+        self.rewards: Array = np.zeros(size)
+        self.discounts: Array = np.zeros(size)
+        self.legal: Array = np.zeros((size * views, 1 + learner.game.move_count), np.uint32)  # how many, and which
+
+    def add(self, step: Any) -> None:
+        self.length += 1
+        self.keep(self.place(0), step)
+
+    def place(self, back: int) -> int:
+        """Where the step lies that is `back` steps before the latest."""
+        return (self.length - 1 - back) % len(self.columns)
+
+    def keep(self, place: int, step: Any) -> None:
+        for key in range(len(step.before.rows)):
+            self.rows[place, key] = step.before.rows[key]
+        self.columns[place], self.rewards[place], self.discounts[place] = step.column, step.reward, step.discount
+        if len(self.legal):
+            self.legal[place, 0] = len(step.before.columns)
+            for number in range(len(step.before.columns)):
+                self.legal[place, 1 + number] = step.before.columns[number]
+
+    def view(self, place: int) -> Remembered:
+        """The state before that step. It needs `views=True`."""
+        return Remembered(self.rows[place], self.legal[place, 1 : 1 + self.legal[place, 0]])
+
+    def from_older_save(self) -> None:
+        """Release 0.1 kept only rows and columns here, and the rest in the learner's memory."""

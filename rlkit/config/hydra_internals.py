@@ -1,0 +1,10 @@
+"""All that rlkit takes from beyond Hydra's public interface. Look here first when Hydra is upgraded."""
+
+from hydra._internal.callbacks import Callbacks
+from hydra._internal.config_loader_impl import ConfigLoaderImpl
+from hydra._internal.core_plugins.file_config_source import FileConfigSource
+from hydra._internal.hydra import Hydra
+from hydra._internal.sources_registry import SourcesRegistry
+from hydra._internal.utils import create_config_search_path
+
+__all__ = ["Callbacks", "ConfigLoaderImpl", "FileConfigSource", "Hydra", "SourcesRegistry", "create_config_search_path"]

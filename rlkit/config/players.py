@@ -1,0 +1,59 @@
+"""One spelling of a player: a baseline's name or a run's folder, with any settings after colons."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from rlkit.config.defaults import defaults_of
+from rlkit.config.registry import registry
+from rlkit.config.text_files import read_value, user_path
+from rlkit.config.values import checked, fields_of, typed
+from rlkit.contracts.plugin import setting
+from rlkit.errors import BadInput, did_you_mean
+
+ROLES = ("opponent", "rival")
+SETTING = r"[A-Za-z_]\w*="
+
+
+@dataclass(frozen=True)
+class SavedPlayer:
+    dir: str = setting()
+    seed: int | None = setting(None, low=0)  # None is the run's first
+
+
+def is_spelled(text: str) -> bool:
+    """Whether this is more than a name."""
+    return text not in registry().opponents() and (bool({":", "/"} & {*text}) or user_path(text).is_dir())
+
+
+def section_of(text: str) -> dict[str, Any]:
+    name, *settings = re.split(f"[:,](?={SETTING})", text)
+    section = {"name": "saved", "dir": name} if is_spelled(name) else {"name": name}
+    return section | {key: read_value(value) for key, _, value in (each.partition("=") for each in settings)}
+
+
+def class_of(role: str, name: str) -> Any:
+    """None for self-play."""
+    if name not in (names := registry().opponents()[role == "rival" :]):
+        hint = did_you_mean(name, names)
+        raise BadInput(f"{role}={name} is no player that works without training, and no run's folder. {hint}")
+    return None if name == "self" else SavedPlayer if name == "saved" else registry().entry("learner", name).cls
+
+
+def spelled(role: str, text: str) -> Any:
+    """A baseline that is not bound to a game yet, or a `SavedPlayer`."""
+    section = section_of(text)
+    fields = fields_of(cls := class_of(role, section.pop("name")))
+    for name in section.keys() - fields.keys():
+        raise BadInput(f"{role}={text}: this player has no setting '{name}'. {did_you_mean(name, fields)}")
+    values = defaults_of(cls) | section
+    return cls(**{name: checked(f"{role}:{name}", values[name], field) for name, field in fields.items()})
+
+
+def label(player: Any) -> str:
+    """The shortest spelling, for the names of metrics."""
+    cls: type = type(player)
+    own = {name: getattr(player, name) for name in fields_of(cls)}
+    name = user_path(own.pop("dir")).name if cls is SavedPlayer else vars(cls).get("name", cls.__name__)
+    name = f"./{name}" if cls is SavedPlayer and name in registry().opponents() else name
+    return ":".join([name, *(f"{key}={typed(value)}" for key, value in own.items() if value != defaults_of(cls)[key])])

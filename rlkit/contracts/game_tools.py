@@ -1,0 +1,57 @@
+"""What rlkit works out from a game's rules. A game's author has nothing to write here."""
+
+from functools import cached_property
+from typing import Any, Generic, TypeVar, cast
+
+import numpy as np
+
+from rlkit.basics.random import Random
+from rlkit.compiler.marks import is_compiled
+from rlkit.compiler.primitives import Array, shelf_width
+from rlkit.contracts.observation import Bounds
+from rlkit.contracts.plugin import Plugin
+
+State = TypeVar("State")
+STREAM = 7  # of random numbers; training and grading have others
+
+
+class GameTools(Plugin, Generic[State]):
+    _seed = 0
+
+    @cached_property
+    def drawn(self: Any) -> Any:
+        return self.draw_once(Random(self._seed, STREAM))
+
+    @cached_property
+    def bounds(self: Any) -> Bounds:
+        return Bounds(self.observation)
+
+    @cached_property
+    def example(self) -> State:
+        """Any one state."""
+        return cast(State, cast(Any, self).start(Random(0)))
+
+    @cached_property
+    def _types(self) -> Any:
+        return self.example if is_compiled(self) else None
+
+    def shelf(self, places: int) -> Array:
+        """Room for states: see `put` and `take`."""
+        if is_compiled(self):
+            return np.zeros((places, shelf_width(self.example)), np.int64)
+        return np.empty((places, 1), object)
+
+    def moves(self: Any, state: State) -> list[int]:
+        """The legal moves as a list, for plain Python."""
+        out = np.zeros(self.move_count, np.uint32)
+        return [int(move) for move in out[: self.legal_moves(state, out)]]
+
+
+def is_fast(game: Any) -> bool:
+    """Whether it runs at machine speed. An adapter that spends its time in `call_python` sets `calls_python`."""
+    return is_compiled(game) and not getattr(game, "calls_python", False)
+
+
+def is_storable(game: Any) -> bool:
+    """Whether a state can be saved as numbers, and played on from later."""
+    return is_compiled(game) and bool(game.copyable)

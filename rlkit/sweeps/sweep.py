@@ -1,0 +1,66 @@
+"""Starts a sweep, or takes a saved one to its end. Nothing here prints."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from rlkit.config.request import Request
+from rlkit.config.settings import BUDGET
+from rlkit.config.text_files import user_path
+from rlkit.runs.batch import Watcher
+from rlkit.runs.trainer import unwatched
+from rlkit.storage.folder import locked, new_folder, require_empty, require_unused
+from rlkit.sweeps import launch, planning
+from rlkit.sweeps.jobs import Worker
+from rlkit.sweeps.plan import Job, Plan, raise_budget
+from rlkit.sweeps.summary import Summary
+
+Observer = Callable[[Path, list[Job]], AbstractContextManager[Watcher]]  # is told the folder and the jobs to do
+
+
+def _unobserved(*_: object) -> AbstractContextManager[Watcher]:
+    return nullcontext(unwatched)
+
+
+def _finish(path: Path, request: Request, worker: Worker, observer: Observer) -> Summary:
+    """The caller holds the folder's lock."""
+    plan = Plan.read(path)
+    jobs = [job for job in plan.jobs if job.config and not job.is_done(path)]
+    with observer(path, jobs) as watcher, launch.hydra_terms(request, worker.path) as terms:
+        launch.launch(jobs, worker, terms, watcher)
+        if plan.proposing is not None and not request.is_grid:
+            launch.optimise(request, worker, terms)
+            Plan.read(path)._replace(proposing=None).write(path)
+    summary = Summary(path)
+    summary.write_csv()
+    return summary
+
+
+def start_sweep(request: Request, words: list[str], observer: Observer = _unobserved) -> Summary:
+    """`words` are the command's own. An optimising sweeper needs them again to resume."""
+    jobs, first = [], None
+    for planned in planning.grid(request) if request.is_grid else [planning.unswept(request)]:
+        jobs.append(planned.job)
+        first = first or (planned if planned.setup else None)
+    assert first and first.setup
+    own, out = first.setup.launch, request.folder(first.setup, first.pairs)
+    launch.direction_of(request, own.show)
+    plan = Plan(jobs, own.question, own.show).checked() if request.is_grid else Plan([], own.question, own.show, words)
+    path = user_path(out) if out else new_folder(str(dict(first.pairs).get("experiment", "sweep")))
+    with locked(path):
+        require_unused(path)
+        for job in plan.jobs:
+            require_empty(path / job.folder)
+        plan.write(path)
+        given = {"workers": own.workers} if own.workers else {}
+        return _finish(path, request, Worker(path.resolve(), given, is_typed=True), observer)
+
+
+def resume_sweep(path: Path, request: Request, changes: dict[str, Any], observer: Observer = _unobserved) -> Summary:
+    """`request` brings the launcher, and the sweeper if it is to go on."""
+    with locked(path):
+        if changes:
+            raise_budget(path, changes)
+        given = {name: value for name, value in changes.items() if name not in BUDGET}
+        return _finish(path, request, Worker(path.resolve(), given, is_typed=False), observer)

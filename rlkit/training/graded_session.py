@@ -1,0 +1,171 @@
+"""One seed's training to the end of its budget, with the grades on the way and the final one."""
+
+import functools
+import math
+from typing import Any
+
+import numpy as np
+
+from rlkit.config.defaults import main_config
+from rlkit.config.players import ROLES, label
+from rlkit.config.setup import Setup
+from rlkit.contracts.game_tools import is_fast
+from rlkit.grading.grader import Grade, Grader, Metrics
+from rlkit.grading.intervals import of_batches
+from rlkit.grading.sampled import BATCHES, Size
+from rlkit.grading.solver import meets, model_of
+from rlkit.play.match import Duel
+from rlkit.storage.tree import refuse_nan
+from rlkit.training.loop_state import NEVER
+from rlkit.training.players import examined, player
+from rlkit.training.session import Session
+
+SEARCHED_GAMES = {True: Size(200, 4000, 20), False: Size(20)}  # by whether the other player searches at machine speed
+SEARCHED_POSITIONS = 10_000  # in a larger game, a searcher is not asked about every position
+TEN_PER_DECADE = (100, 125, 160, 200, 250, 320, 400, 500, 640, 800, 1000)
+
+
+@functools.lru_cache(1024)
+def point_after(steps: int, every: int | None) -> int:
+    """The next step count to grade at. It depends on neither the budget nor the clock."""
+    if every:
+        return (steps // every + 1) * every
+    decade: int = 10 ** max(len(str(steps)) - 3, 0)
+    points = TEN_PER_DECADE[:: 2 if steps < 10_000 else 1]  # so early, a point takes longer than the training
+    return next(point * decade for point in points if point * decade > steps)
+
+
+def sample_size(setup: Setup) -> Size:
+    return Size(setup.settings.grade_episodes, setup.settings.grade_steps)
+
+
+class GradedSession(Session):
+    @functools.cached_property
+    def grader(self) -> Grader:
+        return Grader(examined(self.agent, self.setup, self.seed), self.seed)
+
+    def prepare(self) -> None:
+        if self.loop.steps == 0 and (model := model_of(self.loop.game)):
+            self.rows.resize(model.positions + 2)  # as a rule, the table then never has to grow
+
+    def change(self, key: str, value: float | None) -> None:
+        super().change(key, value)
+        vars(self).pop("grader", None)
+
+    def work(self) -> bool:
+        """Do the next short piece of work. False once training is complete."""
+        settings, steps, every = self.settings, self.loop.steps, self.settings.evaluate_every
+        point = NEVER if every == 0 else point_after(int(self.curve[-1]["steps"]), every) if self.curve else 0
+        if steps >= point and self.agent.learner.trains:
+            self._extend_curve()
+            return True
+        if self._is_complete():
+            return False
+        budget, episodes = (NEVER if total is None else total for total in (settings.steps, settings.episodes))
+        end = budget if steps < budget else min(settings.overtime, point_after(steps, None))
+        self.train_briefly(min(end, point) if steps < point else end, episodes)
+        return True
+
+    def _is_spent(self) -> bool:
+        steps, episodes = self.settings.steps, self.settings.episodes
+        return (steps is not None and self.loop.steps >= steps) or (
+            episodes is not None and self.loop.episodes >= episodes
+        )
+
+    def _is_complete(self) -> bool:
+        steps = self.loop.steps
+        if not self._is_spent():
+            return False
+        if steps >= self.settings.overtime or self.settings.episodes is not None:
+            return True
+        is_due = steps in (self.settings.steps, point_after(steps - 1, None))  # whatever the curve's points are
+        if not is_due:
+            return False
+        return (
+            bool(self.grader.goal) and meets(self.grader.goal, self.grader.glance(sample_size(self.setup))) is not False
+        )
+
+    def _point(self, metrics: Metrics) -> Metrics:
+        loop = self.loop
+        point: Metrics = {"steps": loop.steps, "episodes": loop.episodes, **metrics}
+        if self._has_own_score:
+            episodes = loop.episodes - self.graded_episodes
+            point["training_return"] = (loop.score_sum - self.graded_score) / episodes if episodes else None
+        return point
+
+    @property
+    def _has_own_score(self) -> bool:
+        return self.loop.game.players == 1 or isinstance(self.match, Duel)
+
+    def _extend_curve(self) -> None:
+        if self.loop.steps >= 100_000:  # earlier, the end of the run is near enough
+            refuse_nan(self.agent.memory, self.agent.index.size)
+        point = self._point(self.grader.glance(sample_size(self.setup)))
+        with self.lock:
+            self.curve.append(point)
+            self.graded_episodes, self.graded_score = self.loop.episodes, self.loop.score_sum
+
+    def share_done(self) -> float:
+        steps, episodes = self.settings.steps, self.settings.episodes
+        shares = (self.loop.steps / (steps or math.inf), self.loop.episodes / (episodes or math.inf))
+        return min(1.0, max(shares))
+
+    def _add_games(self, grade: Grade) -> None:
+        """Against the opponent, and against the rival unless an exact grade has the usual one already."""
+        game, is_usual = self.grader.agent.learner.game, self.settings.rival == main_config()["rival"]
+        for role in ROLES[: 1 if is_usual and grade.metrics["exact"] else 2]:
+            if other := player(self.setup, role, game, self.seed):
+                searches, is_quick = "copyable" in other.learner.needs, self.setup.is_compiled and is_fast(game)
+                size, model = SEARCHED_GAMES[is_quick] if searches else sample_size(self.setup), model_of(game)
+                size = size._replace(episodes=min(size.episodes, self.settings.grade_episodes))
+                may_ask_all = not searches or bool(is_quick and model and model.positions <= SEARCHED_POSITIONS)
+                self.grader.add_games(grade, label(self.setup.player(role)), other, size, may_ask_all)
+
+    def _grade(self) -> Grade:
+        grade, log = self.grader.measure(sample_size(self.setup), full=True), self.loop.log[: self.loop.episodes]
+        self._add_games(grade)
+        if len(log) and self._has_own_score:
+            recent = log[-max(1, len(log) // 5) :]
+            firsts = np.unique(np.linspace(0, len(recent), BATCHES, endpoint=False).astype(int))
+
+            def late(means: list[float]) -> dict[str, float]:
+                own = {"return": means[1], "length": means[0], **self.loop.game.metrics(means[2:])}
+                return {f"training_{name}": value for name, value in own.items()}
+
+            found = of_batches(np.diff(firsts, append=len(recent)), np.add.reduceat(recent, firsts), late)
+            grade.metrics.update({name: each.mean for name, each in found.items()})
+            grade.samples.update(found)
+        return grade
+
+    def result(self) -> dict[str, Any]:
+        """The final grade, the whole curve, and the episodes that were logged."""
+        refuse_nan(self.agent.memory, self.agent.index.size)
+        loop, grade = self.loop, self._grade()
+        last, curve = self._point(grade.point()), self.curve
+        if curve and curve[-1]["steps"] == loop.steps:
+            last, curve = last | {name: curve[-1][name] for name in last.keys() & {"training_return"}}, curve[:-1]
+        curve, log = [*curve, last], loop.log[: loop.episodes].tolist()
+        samples = {
+            name: {"episodes": each.episodes, "low": each.low, "high": each.high}
+            for name, each in grade.samples.items()
+        }
+        return {
+            "run": {
+                "seed": self.seed,
+                "steps": loop.steps,
+                "episodes": loop.episodes,
+                "train_seconds": self.seconds,
+                "states": self.agent.index.size - 1,
+                "goal_steps": next((point["steps"] for point in curve if meets(self.grader.goal, point)), None),
+                "metrics": grade.metrics,
+                **({"goal": self.grader.goal} if self.setup.draws_once else {}),
+                **({"steered": self.steering} if self.steering else {}),
+                **({"samples": samples} if samples else {}),
+                **({"sampled_because": grade.obstacle} if grade.obstacle else {}),
+            },
+            "curves": curve,
+            "episodes": [
+                {"episode": number, "length": int(row[0]), "return": row[1], **loop.game.metrics(row[2:])}
+                for number, row in enumerate(log, 1)
+            ],
+        }

@@ -1,0 +1,66 @@
+"""The agents that a run does not train: its opponent, its rival, and those of saved runs."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from rlkit.config.players import ROLES, SavedPlayer
+from rlkit.config.setup import Setup
+from rlkit.config.text_files import user_path
+from rlkit.errors import BadInput, Misfit
+from rlkit.play.agent import Agent, baseline, untrained
+from rlkit.storage.files import read_tree, reading, replacing
+from rlkit.storage.folder import RunFolder
+from rlkit.storage.stored_config import stored_setup
+from rlkit.storage.tree import restore
+
+
+def stored_agent(folder: RunFolder, learner: Any, seed: int) -> Agent:
+    agent, file = untrained(learner, seed), folder.agent_file(seed)
+    with reading(file):
+        restore(read_tree(file), {"agent": agent})
+        agent.index.rebuild()
+    return agent
+
+
+def examined(agent: Agent, setup: Setup, seed: int) -> Agent:
+    """The agent in the game that it is graded on. One that does not train works its knowledge out anew there."""
+    learner = setup.exam_plugins().learner
+    if learner.trains or not setup.settings.grade_on:
+        return Agent(learner, agent.memory, agent.index)
+    return untrained(learner, seed)
+
+
+def _source(setup: Setup, role: str, saved: SavedPlayer) -> tuple[RunFolder, Setup, int]:
+    """The run's own copy of a saved player, once it has one."""
+    kept = setup.home and setup.home / role
+    folder = RunFolder(kept if kept and (kept / "run.json").exists() else user_path(saved.dir))
+    other = stored_setup(folder, {})
+    if other.config["game"] != setup.config["game"]:
+        raise Misfit(f"The {role} in {folder.path} was trained on another game: {other.config['game']}.")
+    if not folder.agent_file(seed := other.own_seed(saved.seed, folder.path)).exists():
+        raise BadInput(f"{folder.path} holds no trained agent yet.")
+    return folder, other, seed
+
+
+def player(setup: Setup, role: str, game: Any, seed: int) -> Agent | None:
+    """The run's `opponent` or `rival`, in this game."""
+    if not isinstance(spelled := setup.player(role), SavedPlayer):
+        return spelled and baseline(spelled, game, setup.settings.gamma, seed)
+    folder, other, own_seed = _source(setup, role, spelled)
+    return stored_agent(folder, other.bound_to(game).learner, own_seed)
+
+
+def keep_saved_players(setup: Setup, home: Path | None) -> None:
+    """Refuse those that do not fit. A run's folder gets a copy of each, so that it can be resumed without them."""
+    for role in ROLES:
+        if isinstance(saved := setup.player(role), SavedPlayer):
+            source, _, seed = _source(setup, role, saved)
+            for file in (
+                (source.agent_file(seed), source.path / "run.json") if home and source.path != home / role else ()
+            ):
+                (target := Path(home or "", role, file.relative_to(source.path))).parent.mkdir(
+                    parents=True, exist_ok=True
+                )
+                with file.open("rb") as original, replacing(target) as copy:
+                    shutil.copyfileobj(original, copy)

@@ -81,7 +81,7 @@ class Reinforce(rlkit.Learner):
         episode.add(step)
         for back in range(episode.length if step.last else 0):
             place = episode.place(back)
-            total, view = episode.rewards[place] + episode.discounts[place] * total, episode.view(place)
+            total, view = episode.rewards[place] + episode.discounts[place] * total, episode.before(place)
             preferences.read(view, values)
             self.chances(memory, view, values, chances)
             for column in view.columns:

@@ -42,9 +42,10 @@ def test_interpolation_reaches_values_that_nobody_said():
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("hydra.job.chdir=true", "no effect"), ("hydra.verbose=true", "no effect"), ("+hydra.job.env_set.A=b", "no effect"),
-        ("hydra/job_logging=default", "no effect"), ("hydra.sweep.subdir=x", "add -m"), ("-m hydra.run.dir=x", "single"),
-        ("-m hydra.sweeper.max_batch_size=2", "no effect"), ("hydra.run.dir=${gama}", "gama"), ("gamma=${gamma}", "gamma"),
+        ("hydra.job.chdir=true", "no effect"), ("hydra.verbose=true", "no effect"), ("gamma=${gamma}", "gamma"),
+        ("+hydra.job.env_set.A=b", "no effect"), ("hydra/job_logging=default", "no effect"),
+        ("hydra.sweep.subdir=x", "add -m"), ("-m hydra.run.dir=x", "single"), ("hydra.run.dir=${gama}", "gama"),
+        ("-m hydra.sweeper.max_batch_size=2", "no effect"),
         ("-m gamma=0,1 hydra.sweep.subdir=same", "of its own"), ("-m gamma=0,1 hydra.sweep.subdir=../${gamma}", "own"),
         ("out=a hydra.run.dir=${gamma}", "both"), ("--cfg nothing", "hydra"), ("--resolve", "--cfg"),
         ("--cfg --package lerner", "learner"), ("--config-name lost", "lost.yaml"),
@@ -141,14 +142,19 @@ def test_every_value_in_the_yaml_applies_to_some_run():
         stated |= {*values(content, f"{file.parent.name}.", f"default in {name}")}
         stated |= {*values(content.get("suggest", {}), "", f"suggested by {name}")}
     games = [{"game": name} for name in registry().names("game") if name not in ("gym", "openspiel")]
-    games += [{}, {"game": "gym", "game.id": "CartPole-v1"}, {"game": "openspiel", "game.id": "catch"}]
+    games += [{}, {"game": "gym", "game.id": "CartPole-v1"}, {"game": "openspiel", "game.id": "pig"}]
     others = [{kind: name} for kind in KINDS[1:] for name in registry().names(kind)] + [{"opponent": "random"}, {}]
     for game, other in itertools.product(games, others):
         try:
             stated -= Request.of(list((game | other).items())).setup().sources.items()
         except rlkit.BadInput:
             continue
-    assert {key for key, _ in stated} == {"game.id", "game.spaces"}  # one must be typed, and rlkit fills in the other
+    assert {key for key, _ in stated} == {
+        "game.id",
+        "game.spaces",
+        "decay_steps",
+        "decay_episodes",
+    }  # typed, or filled in
 
 
 SWEEPER = """

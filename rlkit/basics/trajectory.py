@@ -43,7 +43,7 @@ class Trajectory(Memory):
             for number in range(len(step.before.columns)):
                 self.legal[place, 1 + number] = step.before.columns[number]
 
-    def view(self, place: int) -> Remembered:
+    def before(self, place: int) -> Remembered:
         """The state before that step. It needs `views=True`."""
         return Remembered(self.rows[place], self.legal[place, 1 : 1 + self.legal[place, 0]])
 

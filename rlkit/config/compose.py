@@ -37,6 +37,8 @@ class Composer:
         self.config_dir, self.primary = config_dir, primary
         if config_dir and not config_dir.is_dir():
             raise BadInput(f"--config-dir {config_dir}: there is no such folder.")
+        if primary and not primary.is_file():
+            raise BadInput(f"--config-name: there is no file {primary}.")
         folders = [MAIN_CONF, *registry().conf_folders, *filter(None, [config_dir, primary and primary.parent])]
         self.folders = list(dict.fromkeys(folder.resolve() for folder in folders))
         self.files = config_files(self.folders)

@@ -23,7 +23,7 @@ class SavedPlayer:
 
 def is_spelled(text: str) -> bool:
     """Whether this is more than a name."""
-    return text not in registry().opponents() and (bool({":", "/"} & {*text}) or user_path(text).is_dir())
+    return text not in registry().opponents() and (bool({":", "/", "\\"} & {*text}) or user_path(text).is_dir())
 
 
 def section_of(text: str) -> dict[str, Any]:

@@ -183,6 +183,8 @@ class Resolver:
         if settings["decay_steps"] is None and settings["decay_episodes"] is None:
             settings |= {"decay_steps": settings["steps"], "decay_episodes": settings["episodes"]}
             self.sources |= dict.fromkeys(("decay_steps", "decay_episodes"), "follows the budget")
+        if players.is_spelled(rival := (settings["rival"] or "self").partition(":")[0]) and not {"/", "\\"} & {*rival}:
+            settings["rival"] = f"./{settings['rival']}"  # it must still read as a folder when that is gone
         if settings["grade_on"] and self.trusted:
             pinned = getattr(Setup(config | settings, self.classes, True).exam_game, "pinned", dict)()
             settings["grade_on"] = {name: pinned.get(name, value) for name, value in settings["grade_on"].items()}

@@ -97,6 +97,9 @@ class YamlFolder(FileConfigSource):
         is_primary = config_path.removesuffix(".yaml") == PRIMARY
         return is_primary if Path(self.path).is_file() else super().is_config(config_path)
 
+    def is_group(self, config_path: str) -> bool:
+        return (config_path == "primary" and Path(self.path).is_file()) or super().is_group(config_path)
+
     def available(self) -> bool:
         return True
 

@@ -33,6 +33,7 @@ class Exploration(Plugin, Generic[Kept]):
 
     def expected(self, memory: Kept, view: View, values: Array, progress: float, rng: Random) -> float:
         """The mean value of the move that `choose` picks. The default is one draw, which is right on average."""
-        self.perturb(drive := values.copy(), progress, rng)
+        drive = values.copy()
+        self.perturb(drive, progress, rng)
         value: float = values[self.choose(memory, view, drive, progress, rng)]
         return value

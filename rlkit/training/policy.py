@@ -34,6 +34,7 @@ class Policy(Memory):
         values = self._values[: len(view.moves)]
         learner.values(memory, view, values)
         if self.exploration.on_policy:  # one draw, which is right on average
-            learner.chances(memory, view, values, chances := np.zeros(len(values)))
+            chances = np.zeros(len(values))
+            learner.chances(memory, view, values, chances)
             return float(values[self.exploration.choose(self.memory, view, chances, self._progress, self.rng)])
         return self.exploration.expected(self.memory, view, values, self._progress, self.rng)

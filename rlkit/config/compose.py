@@ -79,7 +79,7 @@ class Composer:
                 raise
             except RecursionError:
                 raise BadInput("Some configs build on each other in a circle. Look at their `defaults`.") from None
-            except (HydraException, OmegaConfBaseException, ValueError) as error:
+            except (HydraException, OmegaConfBaseException, ValueError, AttributeError) as error:
                 raise explained(error) from None
             plain: Any = OmegaConf.to_container(
                 OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])

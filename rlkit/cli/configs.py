@@ -33,13 +33,8 @@ def _jobs(request: Request) -> Iterator[tuple[str, Setup | None, Pairs]]:
         _, pairs, setup, _ = planning.unswept(request)
         yield "# before the sweeper's choices\n", setup, pairs
     for job, pairs, setup, _ in list(planning.grid(request)) if request.is_sweep and request.is_grid else ():
-        varied = " ".join(
-            [
-                *(f"{key}={value}" for key, value in job.varied.items()),
-                *[f"is skipped: {job.skipped}"] * bool(job.skipped),
-            ]
-        )
-        yield f"--- # job {' '.join(f'{job.folder}: {varied}'.split())}\n", setup, pairs
+        heading = " ".join(f"{job.folder}: {' '.join(job.overrides)}".split())
+        yield f"--- # job {heading}{f' is skipped: {job.skipped}' if job.skipped else ''}\n", setup, pairs
 
 
 class _Resolved(ConfigLoaderImpl):
@@ -54,9 +49,8 @@ class _Resolved(ConfigLoaderImpl):
             _, setup, pairs = next(job for job in _jobs(self.request) if job[1])
             return copy.deepcopy(self.request.full(setup.config if setup else {}, pairs))
         try:
-            pairs = [
-                (word.key, word.values[0]) for word in map(read_word, overrides) if word.values and not word.is_hydras
-            ]
+            words = [word for word in map(read_word, overrides) if word.values and not word.is_hydras]
+            pairs = [(word.key, word.values[0]) for word in words]
             return OmegaConf.create(Request.of(pairs, self.request.composer).setup().config)
         except BadInput:
             return OmegaConf.create()
@@ -64,9 +58,8 @@ class _Resolved(ConfigLoaderImpl):
 
 def _inline(value: Any) -> str:
     style = '"' if "\\n" in json.dumps(value) else None
-    return yaml.safe_dump(
-        [value], default_flow_style=True, default_style=style, allow_unicode=True, width=10**9
-    ).strip()[1:-1]
+    text = yaml.safe_dump([value], default_flow_style=True, default_style=style, allow_unicode=True, width=10**9)
+    return text.strip()[1:-1]
 
 
 def _annotated(request: Request, setup: Setup, pairs: Pairs, package: str) -> Iterator[str]:
@@ -96,17 +89,15 @@ def answer(request: Request, options: argparse.Namespace) -> None:
             raise BadInput(f"{str(error).splitlines()[0]}. Try: rlkit -sc install=bash") from None
     elif options.info:
         next(_jobs(request))  # Hydra would show bad input as a traceback
-        fixed = [(word.key, word.values[0]) for word in request.words if not word.is_sweep]
-        hydra.show_info(options.info, "config", [*request.composer.hydra_words(fixed), *request.for_hydra])
+        hydra.show_info(options.info, "config", [*request.composer.hydra_words(request.fixed), *request.for_hydra])
     for number, (heading, setup, pairs) in enumerate(_jobs(request) if options.cfg else ()):
         print(heading, end="")
         is_hydras = package.partition(".")[0] == "hydra"
         if setup and options.cfg != "job" and (is_hydras or not package):
             full, key = request.full(setup.config, pairs, number), package or "hydra"
             own = request.read(full, key) if options.resolve else request.unresolved(key, full)
-            print(
-                OmegaConf.to_yaml(own if package and isinstance(own, dict) else {key.rpartition(".")[2]: own}), end=""
-            )
+            tree = own if package and isinstance(own, dict) else {key.rpartition(".")[2]: own}
+            print(OmegaConf.to_yaml(tree), end="")
         elif setup and options.cfg == "hydra":
             raise BadInput(f"--package {package} is not in Hydra's config, whose keys begin with hydra.")
         if setup and options.cfg != "hydra" and not (is_hydras and options.cfg == "all"):

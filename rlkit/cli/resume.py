@@ -16,15 +16,9 @@ def run(argv: list[str]) -> None:
     if not is_sweep(path):
         single.watched(lambda watcher: resume_run(path, completed(Settings, given(words, CHANGEABLE)), watcher))
         return
-    for_hydra, stored = (
-        [word for word in words if word.lstrip("+").startswith("hydra")],
-        Plan.read(path).proposing or [],
-    )
-    changes = given(
-        [word for word in words if word not in for_hydra and (word not in stored or word[:5] == "game.")], CHANGEABLE
-    )
-    again = stored if {*unsafe(stored)} <= {*words, *config_words(options)} else []
-    request = request_of(
-        options, [*(word for word in again if word not in for_hydra and word[:2] != "--"), *for_hydra], True
-    )
+    stored, for_hydra = Plan.read(path).proposing or [], [word for word in words if word.lstrip("+")[:5] == "hydra"]
+    changes = given([word for word in words if word not in (*for_hydra, *stored) or word[:5] == "game."], CHANGEABLE)
+    is_vouched_for = {*unsafe(stored)} <= {*words, *config_words(options)}
+    again = [word for word in stored if is_vouched_for and word not in for_hydra and not word.startswith("--")]
+    request = request_of(options, [*again, *for_hydra], multirun=True)
     sweep.show(resume_sweep(path, request, completed(Settings, changes), sweep.observed))

@@ -49,9 +49,8 @@ def fill(full: DictConfig, config: dict[str, Any], overrides: list[str], number:
         full.hydra.overrides.task, job.num, job.id = escaped(overrides), number, str(number)
         job.override_dirname = escaped(style.item_sep.join(named).replace("=", style.kv_sep))
         chosen = {kind: config[kind].get("name") for kind in SECTIONS if isinstance(config.get(kind), dict)}
-        full.hydra.runtime.choices.update(
-            chosen | {key: value for key, _, value in (word.partition("=") for word in overrides) if key in SECTIONS}
-        )
+        presets = {key: value for key, _, value in (word.partition("=") for word in overrides) if key in SECTIONS}
+        full.hydra.runtime.choices.update(chosen | presets)
     return full
 
 
@@ -71,9 +70,8 @@ class Request:
         self.composer, self.typed = composer, words
         self.for_hydra = [word.text for word in words if word.is_hydras]
         own = [word for word in words if not word.is_hydras]
-        self.master = composer.composed(
-            [(word.key, word.values[0]) for word in own if not word.is_sweep], self.for_hydra
-        )[0]
+        self.fixed = [(word.key, word.values[0]) for word in own if not word.is_sweep]
+        self.master = composer.composed(self.fixed, self.for_hydra)[0]
         hydra = self.master.hydra
         self.is_sweep = bool(multirun or hydra.mode == RunMode.MULTIRUN or hydra.sweeper.get("params"))
         self.is_grid = str(hydra.sweeper._target_).endswith(".BasicSweeper")

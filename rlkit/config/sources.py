@@ -61,15 +61,10 @@ def _as_overrides(experiment: dict[str, Any]) -> dict[str, Any]:
         if content.get(group, "") is None:
             raise ValueError(f"`{group}:` has no value. Give it a name, or delete the line.")
         section = {"name": content.pop(group)} if isinstance(content.get(group), str) else content.get(group)
-        if (
-            isinstance(section, dict)
-            and "name" in section
-            and not (group == "opponent" and is_spelled(str(section["name"])))
-        ):
-            if "," in str(section["name"]):
-                raise ValueError(
-                    f"to sweep over {group}, put `{group}: {section['name']}` under `hydra.sweeper.params:`"
-                )
+        name = section.get("name") if isinstance(section, dict) else None
+        if section and name and not (group == "opponent" and is_spelled(str(name))):
+            if "," in str(name):
+                raise ValueError(f"to sweep over {group}, put `{group}: {name}` under `hydra.sweeper.params:`")
             chosen.append({f"override /{group}": section.pop("name")})
         elif section:
             content[group] = section
@@ -113,14 +108,12 @@ class YamlFolder(FileConfigSource):
             _require_sound_defaults(file, content, config_path.partition("/")[0])
             if not content:
                 raise ValueError("it holds no settings.")
-            is_experiment = (is_primary or config_path.startswith("experiment/")) and header["package"] in (
-                None,
-                "_global_",
-            )
+            is_global = header["package"] in (None, "_global_")
+            is_experiment = is_global and (is_primary or config_path.startswith("experiment/"))
             config = OmegaConf.create(_as_overrides(content) if is_experiment else content)
+        except BadInput:
+            raise
         except (OmegaConfBaseException, ValueError) as error:
-            raise (
-                error if isinstance(error, BadInput) else BadInput(f"{file}: {str(error).splitlines()[0]}")
-            ) from None
+            raise BadInput(f"{file}: {str(error).splitlines()[0]}") from None
         header["package"] = "_global_" if is_experiment else header["package"]
         return ConfigResult(self.provider, self.full_path(), config, header)

@@ -6,7 +6,6 @@ defaults:
   - learner: null
   - exploration: null
   - opponent: null
-  - primary: null # the user's own, from --config-name
   - experiment: null
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none

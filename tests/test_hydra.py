@@ -88,6 +88,7 @@ def test_a_runs_config_trains_it_again(cli, words):
 PRIMARY = """
 defaults:
   - game: breakout
+  - common
   - _self_
 learner: {name: sarsa, alpha: "${gamma}"}
 steps: 50
@@ -101,9 +102,15 @@ hydra:
 
 def test_a_primary_config_lies_beneath_what_is_typed(cli):
     Path("mine.yaml").write_text(PRIMARY)
+    Path("common.yaml").write_text("seed: 4")
     assert cli("-cn", "mine", "learner=qtable", "episodes=2").status == 0
     config = result_of("runs/qtable")["config"]
-    assert (config["game"]["name"], config["learner"]["alpha"], config["steps"]) == ("breakout", 0.5, None)
+    assert (config["game"]["name"], config["learner"]["alpha"], config["steps"], config["seed"]) == (
+        "breakout",
+        0.5,
+        None,
+        4,
+    )
     assert re.search(r"alpha: 0.5 +# in \S*mine.yaml as \$\{gamma\}", cli("-cn", "mine.yaml", "--cfg").out)
 
 

@@ -46,7 +46,7 @@ class Composer:
         self.search_path = create_config_search_path(None)
         SourcesRegistry.instance().register(PluginNames)
         SourcesRegistry.instance().register(YamlFolder)
-        for path in ("names://", *(f"yaml://{place}" for place in (*self.folders, primary) if place)):
+        for path in ("names://", *(f"yaml://{place}" for place in (primary, *self.folders) if place)):
             self.search_path.prepend("rlkit", path, anchor=SearchPathQuery(provider="schema"))
         self._composed: dict[tuple[str, ...], tuple[DictConfig, dict[str, Any]]] = {}
 
@@ -65,7 +65,7 @@ class Composer:
     def hydra_words(self, pairs: Sequence[tuple[str, Any]]) -> tuple[str, ...]:
         """What Hydra is told of `pairs`: the groups that they name."""
         named = {key: value for key, value in pairs if _names_group(key, value)}
-        return (*["primary=own"] * bool(self.primary), *(self._choice(group, name) for group, name in named.items()))
+        return tuple(self._choice(group, name) for group, name in named.items())
 
     def composed(
         self, pairs: Sequence[tuple[str, Any]], hydra_words: Sequence[str] = ()

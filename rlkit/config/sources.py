@@ -1,14 +1,14 @@
 """Where Hydra finds configs: the registry's names, and folders of YAML as people save it."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from hydra.core.object_type import ObjectType
 from hydra.plugins.config_source import ConfigResult, ConfigSource
-from omegaconf import OmegaConf
+from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from rlkit.config.defaults import MAIN_CONF
+from rlkit.config.defaults import MAIN_CONF, main_config
 from rlkit.config.dotted import nested
 from rlkit.config.hydra_internals import FileConfigSource
 from rlkit.config.players import is_spelled
@@ -16,9 +16,6 @@ from rlkit.config.presets import GROUPS, names_in
 from rlkit.config.registry import SECTIONS
 from rlkit.config.text_files import read_text, read_yaml
 from rlkit.errors import BadInput
-
-PRIMARY = "primary/own"  # the name under which rlkit's config takes in the one of --config-name
-OVERRIDDEN = (*GROUPS, "hydra/launcher", "hydra/sweeper")
 
 
 class PluginNames(ConfigSource):
@@ -53,10 +50,8 @@ class PluginNames(ConfigSource):
 
 def _as_overrides(experiment: dict[str, Any]) -> dict[str, Any]:
     """An experiment may be written like a command line: `learner: sarsa` and `learner.alpha: 0.5`."""
-    content, chosen = nested(experiment.items()), []
-    for entry in content.pop("defaults", []):  # a user's primary config chooses where rlkit's has chosen already
-        key = next(iter(entry)).removeprefix("override ").lstrip("/") if isinstance(entry, dict) else ""
-        chosen.append({f"override /{key}": next(iter(entry.values()))} if key in OVERRIDDEN else entry)
+    content = nested(experiment.items())
+    chosen = list(content.pop("defaults", []))
     for group in SECTIONS:
         if content.get(group, "") is None:
             raise ValueError(f"`{group}:` has no value. Give it a name, or delete the line.")
@@ -68,7 +63,23 @@ def _as_overrides(experiment: dict[str, Any]) -> dict[str, Any]:
             chosen.append({f"override /{group}": section.pop("name")})
         elif section:
             content[group] = section
-    return content | {"defaults": sorted(chosen, key=lambda entry: "override " in str(entry))}
+    return content | {"defaults": chosen}
+
+
+def _as_primary(own: dict[str, Any]) -> DictConfig:
+    """A user's primary config takes the place of rlkit's, whose groups and Hydra settings it keeps."""
+    groups, others, overrides = dict.fromkeys(GROUPS), [], []
+    for entry in main_config()["defaults"][1:] + own.pop("defaults"):
+        key, name = next(iter(entry.items())) if isinstance(entry, dict) else (entry, None)
+        if (group := key.removeprefix("override ").lstrip("/")) in GROUPS:
+            groups[group] = name
+        elif group.startswith("hydra/"):
+            overrides.append({f"override {group}": name})
+        else:
+            others.append(entry)
+    *plugins, experiment = ({group: name} for group, name in groups.items())
+    defaults = [*plugins, *others, *["_self_"] * ("_self_" not in others), experiment, *overrides]
+    return cast(DictConfig, OmegaConf.merge({"hydra": main_config()["hydra"]}, own, {"defaults": defaults}))
 
 
 def _require_sound_defaults(file: Path, content: dict[str, Any], group: str) -> None:
@@ -89,11 +100,8 @@ class YamlFolder(FileConfigSource):
         return "yaml"
 
     def is_config(self, config_path: str) -> bool:
-        is_primary = config_path.removesuffix(".yaml") == PRIMARY
+        is_primary = config_path.removesuffix(".yaml") == "config"
         return is_primary if Path(self.path).is_file() else super().is_config(config_path)
-
-    def is_group(self, config_path: str) -> bool:
-        return (config_path == "primary" and Path(self.path).is_file()) or super().is_group(config_path)
 
     def available(self) -> bool:
         return True
@@ -109,8 +117,9 @@ class YamlFolder(FileConfigSource):
             if not content:
                 raise ValueError("it holds no settings.")
             is_global = header["package"] in (None, "_global_")
-            is_experiment = is_global and (is_primary or config_path.startswith("experiment/"))
-            config = OmegaConf.create(_as_overrides(content) if is_experiment else content)
+            is_experiment = is_global and config_path.startswith("experiment/")
+            content = _as_overrides(content) if is_experiment or is_primary else content
+            config = _as_primary(content) if is_primary else OmegaConf.create(content)
         except BadInput:
             raise
         except (OmegaConfBaseException, ValueError) as error:

@@ -149,9 +149,9 @@ def test_every_value_in_the_yaml_applies_to_some_run():
         stated |= {*values(content, f"{file.parent.name}.", f"default in {name}")}
         stated |= {*values(content.get("suggest", {}), "", f"suggested by {name}")}
     games = [{"game": name} for name in registry().names("game") if name not in ("gym", "openspiel")]
-    games += [{}, {"game": "gym", "game.id": "CartPole-v1"}, {"game": "openspiel", "game.id": "pig"}]
+    games += [{}, {"game": "openspiel", "game.id": "pig"}]
     others = [{kind: name} for kind in KINDS[1:] for name in registry().names(kind)] + [{"opponent": "random"}, {}]
-    for game, other in itertools.product(games, others):
+    for game, other in [*itertools.product(games, others), ({"game": "gym"}, {"game.id": "MountainCar-v0"})]:
         try:
             stated -= Request.of(list((game | other).items())).setup().sources.items()
         except rlkit.BadInput:

@@ -55,7 +55,7 @@ def digest_from_the_shelf(shelf, state):
 def test_a_state_survives_the_shelf_and_hashes_alike_in_both_modes(count, share, flag, cells):
     state, shelf = Mixed(count, share, flag, np.array(cells, np.int8).reshape(2, 2)), np.zeros((1, 7), np.int64)
     assert digest_from_the_shelf(shelf, state) == digest(tuple(state))
-    assert digest(rlkit.take(shelf, 0, state)) == digest(tuple(state))
+    assert digest(rlkit.take(shelf, 0, state)) == digest(state)
 
 
 def test_nesting_counts_in_a_digest():

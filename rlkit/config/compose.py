@@ -97,6 +97,8 @@ class Composer:
         """Who said a dotted key: the command line, the experiment, the primary config or a preset."""
         chosen, group = self.composed(pairs)[0].hydra.runtime.choices, key.partition(".")[0]
         files = self.files.get(("experiment", chosen.get("experiment"))), self.primary
+        if self.primary and not any(name == "experiment" for name, _ in pairs):  # it builds on its own experiment
+            files = files[::-1]
         speakers = [("typed", pairs), *((f"in {file}", read_yaml(file).items()) for file in files if file)]
         for name in (name for name, said in speakers if key in flat(nested(said))):
             return name

@@ -78,7 +78,9 @@ def _as_primary(own: dict[str, Any]) -> DictConfig:
         else:
             others.append(entry)
     *plugins, experiment = ({group: name} for group, name in groups.items())
-    defaults = [*plugins, *others, *["_self_"] * ("_self_" not in others), experiment, *overrides]
+    others += ["_self_"] * ("_self_" not in others)
+    place = others.index("_self_") if groups["experiment"] else len(others)  # a file builds on one that it names itself
+    defaults = [*plugins, *others[:place], experiment, *others[place:], *overrides]
     return cast(DictConfig, OmegaConf.merge({"hydra": main_config()["hydra"]}, own, {"defaults": defaults}))
 
 

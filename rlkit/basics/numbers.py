@@ -39,7 +39,7 @@ def pick(chances: Array, rng: Random) -> int:
     """A place, drawn with these chances."""
     luck, choice = rng.bits(32) * 2.0**-32, 0
     for place in range(len(chances)):
-        choice = place if luck >= 0 and chances[place] > 0 else choice
+        choice = max(choice, place * int((luck >= 0) & (chances[place] > 0)))  # a branch would be mispredicted
         luck -= chances[place]
     return choice
 

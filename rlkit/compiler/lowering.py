@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from numba import from_dtype, jit, njit, typeof, types
-from numba.core import cgutils, ir
+from numba.core import cgutils, config, ir
 from numba.core.compiler import Compiler
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.errors import TypingError
@@ -61,6 +61,8 @@ class _ConvertAsPython(FunctionPass):
 
 
 class _Compiler(Compiler):
+    depth = 0  # a helper is compiled while its caller is
+
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
         pipeline.add_pass_after(_ConvertAsPython, IRProcessing)
@@ -68,7 +70,15 @@ class _Compiler(Compiler):
         return [pipeline]
 
     def compile_extra(self, function: Any) -> Any:
-        result = super().compile_extra(function)
+        """Optimise little, since all this is inlined and optimised in an entry point. That gives faster code."""
+        usual = config.OPT, config.LOOP_VECTORIZE
+        config.OPT, config.LOOP_VECTORIZE = type(config.OPT)(min(_Compiler.depth, 1)), 0
+        _Compiler.depth += 1
+        try:
+            result = super().compile_extra(function)
+        finally:
+            config.OPT, config.LOOP_VECTORIZE = usual
+            _Compiler.depth -= 1
         self._refuse_truncation()
         self._refuse_outside_chance()
         return result

@@ -66,8 +66,9 @@ class Learner(Plugin, Generic[Kept]):
         """Its policy: the chance that the trained agent plays each move. By default a best one, ties at random."""
         best = highest(values)
         ties = count_of(values, best)
+        share = 1 / ties if ties else math.nan
         for place in range(len(values)):
-            out[place] = (values[place] == best) / ties if ties else math.nan
+            out[place] = share * (values[place] == best)
 
     def learn(self, memory: Kept, step: Step) -> None:
         """Change the memory after one step. All that it needs to know is in the memory and the step."""

@@ -7,9 +7,9 @@ import itertools
 import os
 from typing import Any
 
-from rlkit.config import players
 from rlkit.config.defaults import Layer, blocks_in, layers_of, require_sound
 from rlkit.config.fit import require_fit
+from rlkit.config.players import class_of, is_spelled, section_of
 from rlkit.config.registry import SECTIONS, registry
 from rlkit.config.settings import TOTALS, Launch, Settings
 from rlkit.config.setup import Setup, built_game
@@ -26,7 +26,7 @@ def _section(kind: str, said: Any) -> tuple[dict[str, Any], Any]:
     """What was said about a plugin, from a name, a mapping, a class or an object; and the class if given."""
     section = dict(said) if isinstance(said, dict) else {"name": said}
     if kind == "opponent" and isinstance(section.get("name"), str | os.PathLike):
-        section = players.section_of(os.fspath(section.pop("name"))) | section
+        section = section_of(os.fspath(section.pop("name"))) | section
     plugin = section.get("name")
     if isinstance(plugin, str | None):
         return section, None
@@ -68,18 +68,14 @@ class Resolver:
         if not isinstance(name, str):
             self.check_suggestions()
         if kind not in self.given:
-            self.classes[kind] = (
-                players.class_of(kind, name) if kind == "opponent" else registry().entry(kind, name).cls
-            )
+            self.classes[kind] = class_of(kind, name) if kind == "opponent" else registry().entry(kind, name).cls
         self.names[kind] = self.facts[kind] = name
 
     def ask(self, kind: str, plugin: Any) -> None:
         """Take in what a plugin suggests: in its YAML, in its `suggest` method, and in a preset."""
         cls = self.classes[kind]
         in_yaml = [
-            (source.removeprefix("default in "), each["suggest"])
-            for source, each in layers_of(cls)
-            if "suggest" in each
+            (at.removeprefix("default in "), each["suggest"]) for at, each in layers_of(cls) if "suggest" in each
         ]
         own = (f"{cls.__name__}.suggest()", plugin.suggest()), (f"{kind}.suggest", self.said[kind].get("suggest", {}))
         self.heard[kind] = [*in_yaml[-1:], *own]
@@ -168,29 +164,30 @@ class Resolver:
         self.check_suggestions()
         config |= {kind: self.section(kind) for kind in SECTIONS[1:]}
         self.refuse_unknown()
+        return Setup(config | self.settings(config, game), self.classes, self.trusted, self.launch(), self.sources)
 
-        # A suggestion must not make the run pointless or impossible.
-        is_idle = not self.classes["learner"].trains and self.rest.keys().isdisjoint(TOTALS)
-        forced = {
-            "steps": (is_idle, "a baseline does not train"),
-            "restarts": (not is_storable(game), "this game allows none"),
-        }
-        forced = {name: pair for name, pair in forced.items() if pair[0] and name not in self.rest}
-        settings = self.values(Settings, "", dict.fromkeys(forced, 0) | self.rest)
-        self.sources |= {key: why for name, (_, why) in forced.items() for key in completed(Settings, {name: 0})}
+    def launch(self) -> Launch:
+        return Launch(**self.values(Launch, "", self.rest))
+
+    def settings(self, config: dict[str, Any], game: Any) -> dict[str, Any]:
+        zeros = {}  # a suggestion must not make the run pointless or impossible
+        if not self.classes["learner"].trains and self.rest.keys().isdisjoint(TOTALS):
+            zeros["steps"] = "a baseline does not train"
+        if not is_storable(game) and "restarts" not in self.rest:
+            zeros["restarts"] = "this game allows none"
+        settings = self.values(Settings, "", dict.fromkeys(zeros, 0) | self.rest)
+        self.sources |= {key: why for name, why in zeros.items() for key in completed(Settings, {name: 0})}
         if settings["steps"] is None and settings["episodes"] is None:
             raise BadInput("steps and episodes are both null, so training would never end. Give one of them.")
         if settings["decay_steps"] is None and settings["decay_episodes"] is None:
             settings |= {"decay_steps": settings["steps"], "decay_episodes": settings["episodes"]}
             self.sources |= dict.fromkeys(("decay_steps", "decay_episodes"), "follows the budget")
-        if players.is_spelled(rival := (settings["rival"] or "self").partition(":")[0]) and not {"/", "\\"} & {*rival}:
+        if is_spelled(rival := (settings["rival"] or "self").partition(":")[0]) and not {"/", "\\"} & {*rival}:
             settings["rival"] = f"./{settings['rival']}"  # it must still read as a folder when that is gone
         if settings["grade_on"] and self.trusted:
             pinned = getattr(Setup(config | settings, self.classes, True).exam_game, "pinned", dict)()
             settings["grade_on"] = {name: pinned.get(name, value) for name, value in settings["grade_on"].items()}
-        return Setup(
-            config | settings, self.classes, self.trusted, Launch(**self.values(Launch, "", self.rest)), self.sources
-        )
+        return settings
 
 
 def resolve(said: dict[str, Any], trusted: bool = True, stored: bool = False) -> Setup:

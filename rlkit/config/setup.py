@@ -87,11 +87,11 @@ class Setup:
     def changed(self, key: str, value: float | None) -> "Setup":
         """With another value for a number that the shape of no memory depends on."""
         owners = {"": Settings} | {kind: self.classes[kind] for kind in ("learner", "exploration", "reward")}
-        fields = {
-            f"{kind}.{name}": each for kind, cls in owners.items() for name, each in fields_of(cls).items() if kind
-        }
-        fields = {name: each for name, each in fields.items() if each.hint in (float, float | None)}
-        if key not in (fields := {"gamma": fields_of(Settings)["gamma"]} | fields):
+        fields = {"gamma": fields_of(Settings)["gamma"]}
+        for kind in filter(None, owners):
+            own = fields_of(owners[kind]).items()
+            fields |= {f"{kind}.{name}": each for name, each in own if each.hint in (float, float | None)}
+        if key not in fields:
             raise BadInput(f"{key} cannot be changed in training. {did_you_mean(key, fields)}")
         kind, _, name = key.rpartition(".")
         new = completed(owners[kind], {name: checked(key, value, fields[key])})

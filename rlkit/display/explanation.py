@@ -68,10 +68,8 @@ def _formulas(templates: dict[CodeType, str]) -> Iterator[list[list[str]]]:
 
 
 def _story(rated: MoveValues, step: Step) -> list[str]:
-    best, chosen = (
-        [each for each in rated.options if each.is_best],
-        next(o for o in rated.options if o.move == step.move),
-    )
+    best = [each for each in rated.options if each.is_best]
+    chosen = next(each for each in rated.options if each.move == step.move)
     if not chosen.chance:
         why = f"exploration, as it values {best[0].name} higher"
     elif any(each.chance and not each.is_best for each in rated.options):
@@ -101,12 +99,7 @@ def explanations(run: Run) -> Iterator[Explanation]:
             formulas[MOST_FORMULAS:] = [f"  … and {len(formulas) - MOST_FORMULAS:,} more lines like these"]
         place = view.moves.tolist().index(step.move)
         old, new = amount(values[place]), amount(new_values[place])
-        lines = [
-            *_story(rated, step),
-            *formulas,
-            f"The value of {rated.options[place].name} here: {old} before, {new} after.",
-        ]
-        changed = not np.allclose(
-            [*values, *(cell[2] for cell in cells)], [*new_values, *(cell[3] for cell in cells)], 1e-7, 1e-9
-        )
-        yield Explanation(title, Frame(picture, rated, step.move), lines, changed)
+        outcome = f"The value of {rated.options[place].name} here: {old} before, {new} after."
+        pairs = np.array([*zip(values, new_values), *(cell[2:] for cell in cells)])
+        changed = not np.allclose(pairs[:, 0], pairs[:, 1], 1e-7, 1e-9)
+        yield Explanation(title, Frame(picture, rated, step.move), [*_story(rated, step), *formulas, outcome], changed)

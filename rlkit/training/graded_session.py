@@ -66,24 +66,19 @@ class GradedSession(Session):
         self.train_briefly(min(end, point) if steps < point else end, episodes)
         return True
 
-    def _is_spent(self) -> bool:
-        steps, episodes = self.settings.steps, self.settings.episodes
-        return (steps is not None and self.loop.steps >= steps) or (
-            episodes is not None and self.loop.episodes >= episodes
-        )
-
     def _is_complete(self) -> bool:
-        steps = self.loop.steps
-        if not self._is_spent():
+        """The budget is spent, and any overtime too unless the goal has been met."""
+        settings, steps = self.settings, self.loop.steps
+        if all(total is None or done < total for done, total in self._totals()):
             return False
-        if steps >= self.settings.overtime or self.settings.episodes is not None:
+        if steps >= settings.overtime or settings.episodes is not None:
             return True
-        is_due = steps in (self.settings.steps, point_after(steps - 1, None))  # whatever the curve's points are
-        if not is_due:
-            return False
-        return (
-            bool(self.grader.goal) and meets(self.grader.goal, self.grader.glance(sample_size(self.setup))) is not False
-        )
+        if steps not in (settings.steps, point_after(steps - 1, None)) or not self.grader.goal:
+            return False  # it is asked at the same steps, whatever the curve's points are
+        return meets(self.grader.goal, self.grader.glance(sample_size(self.setup))) is not False
+
+    def _totals(self) -> list[tuple[int, int | None]]:
+        return [(self.loop.steps, self.settings.steps), (self.loop.episodes, self.settings.episodes)]
 
     def _point(self, metrics: Metrics) -> Metrics:
         loop = self.loop
@@ -106,9 +101,7 @@ class GradedSession(Session):
             self.graded_episodes, self.graded_score = self.loop.episodes, self.loop.score_sum
 
     def share_done(self) -> float:
-        steps, episodes = self.settings.steps, self.settings.episodes
-        shares = (self.loop.steps / (steps or math.inf), self.loop.episodes / (episodes or math.inf))
-        return min(1.0, max(shares))
+        return min(1.0, max(done / (total or math.inf) for done, total in self._totals()))
 
     def _add_games(self, grade: Grade) -> None:
         """Against the opponent, and against the rival unless an exact grade has the usual one already."""

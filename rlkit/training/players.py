@@ -54,13 +54,11 @@ def player(setup: Setup, role: str, game: Any, seed: int) -> Agent | None:
 def keep_saved_players(setup: Setup, home: Path | None) -> None:
     """Refuse those that do not fit. A run's folder gets a copy of each, so that it can be resumed without them."""
     for role in ROLES:
-        if isinstance(saved := setup.player(role), SavedPlayer):
-            source, _, seed = _source(setup, role, saved)
-            for file in (
-                (source.agent_file(seed), source.path / "run.json") if home and source.path != home / role else ()
-            ):
-                (target := Path(home or "", role, file.relative_to(source.path))).parent.mkdir(
-                    parents=True, exist_ok=True
-                )
-                with file.open("rb") as original, replacing(target) as copy:
+        if not isinstance(saved := setup.player(role), SavedPlayer):
+            continue
+        source, _, seed = _source(setup, role, saved)
+        if home and source.path != home / role:
+            (home / role / "agents").mkdir(parents=True, exist_ok=True)
+            for file in (source.agent_file(seed), source.path / "run.json"):
+                with file.open("rb") as original, replacing(home / role / file.relative_to(source.path)) as copy:
                     shutil.copyfileobj(original, copy)

@@ -45,7 +45,7 @@ def test_interpolation_reaches_values_that_nobody_said():
         ("hydra.job.chdir=true", "no effect"), ("hydra.verbose=true", "no effect"), ("gamma=${gamma}", "gamma"),
         ("+hydra.job.env_set.A=b", "no effect"), ("hydra/job_logging=default", "no effect"),
         ("hydra.sweep.subdir=x", "add -m"), ("-m hydra.run.dir=x", "single"), ("hydra.run.dir=${gama}", "gama"),
-        ("-m hydra.sweeper.max_batch_size=2", "no effect"),
+        ("-m hydra.sweeper.max_batch_size=2", "no effect"), ("-m hydra.mode=RUN", "no effect"), ("steps=???", "needs"),
         ("-m gamma=0,1 hydra.sweep.subdir=same", "of its own"), ("-m gamma=0,1 hydra.sweep.subdir=../${gamma}", "own"),
         ("out=a hydra.run.dir=${gamma}", "both"), ("--cfg nothing", "hydra"), ("--resolve", "--cfg"),
         ("--cfg --package lerner", "learner"), ("--config-name lost", "lost.yaml"),
@@ -112,6 +112,20 @@ def test_a_primary_config_lies_beneath_what_is_typed(cli):
         4,
     )
     assert re.search(r"alpha: 0.5 +# in \S*mine.yaml as \$\{gamma\}", cli("-cn", "mine.yaml", "--cfg").out)
+
+
+@pytest.mark.parametrize("base", ["defaults: [game: maze, learner: sarsa]", "game: maze\nlearner: sarsa"])
+def test_a_primary_config_builds_on_another(cli, base):
+    Path("base.yaml").write_text(f"{base}\nseed: 4\ngamma: 0")
+    Path("kid.yaml").write_text("defaults: [base, learner: oneshot]\ngamma: 1")
+    for typed, game in [([], "maze"), (["game=cliff"], "cliff")]:
+        config = yaml.safe_load(cli("-cn", "kid", "--cfg", *typed).out)
+        assert (config["game"]["name"], config["learner"]["name"], config["seed"], config["gamma"]) == (
+            game,
+            "oneshot",
+            4,
+            1,
+        )
 
 
 def test_cfg_tells_each_values_source_for_each_job(cli):

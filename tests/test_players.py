@@ -1,6 +1,7 @@
 """One spelling of a player, for `opponent` and `rival`."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 from helpers import assert_same_agent, result_of, train
@@ -54,3 +55,19 @@ def test_a_wrong_player_is_named(cli, words, cause):
     train("steps=0 out=anna")
     with pytest.raises(rlkit.BadInput, match=cause):
         train(words)
+
+
+def test_a_typed_player_replaces_a_files(cli):
+    Path("mine.yaml").write_text("opponent: minimax:depth=1\nsteps: 0")
+    assert cli("-m", "-cn", "mine", "opponent=choice(self,random,minimax:depth=2)", "out=sweep").status == 0
+    opponents = [result_of(f"sweep/{job}")["config"]["opponent"] for job in range(3)]
+    assert opponents == [{"name": "self"}, {"name": "random"}, {"name": "minimax", "depth": 2}]
+
+
+def test_two_folders_of_one_name_are_told_apart_and_a_config_finds_its_copies(cli):
+    train("steps=0 out=x/run"), train("out=y/run")
+    cli("opponent=x/run", "rival=y/run", "steps=100", "out=first")
+    metrics = result_of("first")["runs"][0]["metrics"]
+    assert metrics["wins_vs_x/run"] == pytest.approx(metrics["wins_vs_random"]) and metrics["wins_vs_y/run"] < 0.1
+    shutil.rmtree("x"), shutil.move("y", "x")
+    assert cli("-cn", "first/config.yaml", "out=again").status == 0 and result_of("again") == result_of("first")

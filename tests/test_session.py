@@ -60,3 +60,9 @@ def test_steering_is_saved_and_reported():
     while restored.work():
         pass
     assert restored.result()["run"]["steered"] == [[0, "move", 1], [1, "learner.alpha", 0.25], [1, "move", 1]]
+
+
+def test_a_step_without_learning_cuts_the_trajectory():
+    session = session_of(LANE | {"learner": "sarsa"})
+    session.step(RIGHT), session.step(RIGHT, learn=False)
+    assert session.step(RIGHT).cells == []

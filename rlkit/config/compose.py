@@ -16,13 +16,13 @@ from rlkit.config.defaults import MAIN_CONF
 from rlkit.config.dotted import flat, nested
 from rlkit.config.hydra_internals import ConfigLoaderImpl, SourcesRegistry, create_config_search_path
 from rlkit.config.overrides import Word, read_word
-from rlkit.config.players import is_spelled
+from rlkit.config.players import class_of, is_spelled
 from rlkit.config.presets import GROUPS, config_files, names_in
-from rlkit.config.registry import registry
+from rlkit.config.registry import SECTIONS, registry
 from rlkit.config.settings import Settings
 from rlkit.config.sources import PluginNames, YamlFolder
 from rlkit.config.text_files import read_yaml
-from rlkit.config.values import completed, typed
+from rlkit.config.values import completed, fields_of, typed
 from rlkit.errors import BadInput, did_you_mean
 
 EXTRAS = {"joblib": "parallel", "submitit_local": "slurm", "submitit_slurm": "slurm"}
@@ -91,7 +91,15 @@ class Composer:
         """All that was said: in presets, in the experiment, and as `pairs` of dotted keys and values."""
         typed = [pair for pair in pairs if not _names_group(*pair)]
         off = completed(Settings, dict(typed)).keys() - dict(typed).keys()  # so a typed budget replaces an experiment's
-        return nested(typed, {key: value for key, value in self.composed(pairs)[1].items() if key not in off})
+        said = {key: value for key, value in self.composed(pairs)[1].items() if key not in off}
+        in_files = [pair for pair in pairs if pair[0] == "experiment"]
+        for kind, section in self.composed(in_files)[1].items() if in_files or self.primary else ():
+            name = said[kind].get("name") if kind in SECTIONS and "name" in section else None
+            if name and name != section["name"]:  # what a file sets for the plugin that was replaced goes with it
+                cls = class_of(kind, name) if kind == "opponent" else registry().entry(kind, name).cls
+                lost = section.keys() - {"name", *(fields_of(cls) if cls else ())}
+                said[kind] = {key: value for key, value in said[kind].items() if key not in lost}
+        return nested(typed, said)
 
     def speaker(self, key: str, pairs: Sequence[tuple[str, Any]]) -> str:
         """Who said a dotted key: the command line, the experiment, the primary config or a preset."""
@@ -99,10 +107,14 @@ class Composer:
         files = self.files.get(("experiment", chosen.get("experiment"))), self.primary
         if self.primary and not any(name == "experiment" for name, _ in pairs):  # it builds on its own experiment
             files = files[::-1]
+        if any(name == group and not _names_group(name, value) for name, value in pairs):
+            return "typed"
         speakers = [("typed", pairs), *((f"in {file}", read_yaml(file).items()) for file in files if file)]
         for name in (name for name, said in speakers if key in flat(nested(said))):
             return name
-        return f"in {self.files.get((group, chosen.get(group))) or next(filter(None, files), 'a preset')}"
+        return (
+            f"in {self.files.get((group, chosen.get(group))) or next(filter(None, files), 'a preset')} or its defaults"
+        )
 
 
 def experiment_words(config: DictConfig) -> list[Word]:

@@ -9,7 +9,7 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Override
 from hydra.errors import HydraException
 
-from rlkit.config.players import ROLES, SETTING, is_spelled
+from rlkit.config.players import ROLES, SETTING
 from rlkit.errors import BadInput
 
 MOST_JOBS = 10_000
@@ -55,14 +55,15 @@ def read_word(word: str) -> Word:
         return Word(key.lstrip("~"), [text], word)
     if not equals or not re.fullmatch(r"[\w.\-/]+", key):
         raise BadInput(f"Cannot read '{word}'. Write settings as key=value, with no spaces around the = sign.")
-    if key == "out" or (key == "opponent.dir" and Path(text).is_dir()):
+    if key == "out" or (key in (*ROLES, "opponent.dir") and text and Path(text).is_dir()):
         quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
         return Word(key, [text[1:-1] if quoted else text], word)
-    if key in ROLES and any(map(is_spelled, texts := re.split(f",(?!{SETTING})", text.strip("'\"")))):
-        return Word(key, [None if each == "null" else each for each in texts], word, len(texts) > 1)
     try:
         override = _parser().parse_override(f"key={text}")
     except HydraException:
+        if key in ROLES:  # Hydra's grammar has no = within a value
+            texts = re.split(f",(?!{SETTING})", re.sub(r"^choice\((.*)\)$", r"\1", text))
+            return Word(key, [None if each == "null" else each for each in texts], word, len(texts) > 1)
         return Word(key, [text], word)  # if it is not meant as text, the setting's own check will say so
     if not override.is_sweep_override():
         return Word(key, [override.value()], word)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from rlkit.config.defaults import defaults_of
@@ -50,10 +51,12 @@ def spelled(role: str, text: str) -> Any:
     return cls(**{name: checked(f"{role}:{name}", values[name], field) for name, field in fields.items()})
 
 
-def label(player: Any) -> str:
-    """The shortest spelling, for the names of metrics."""
+def label(player: Any, in_full: bool = False) -> str:
+    """The shortest spelling, for the names of metrics. Unless `in_full`, a folder has only its last name."""
     cls: type = type(player)
     own = {name: getattr(player, name) for name in fields_of(cls)}
-    name = user_path(own.pop("dir")).name if cls is SavedPlayer else vars(cls).get("name", cls.__name__)
-    name = f"./{name}" if cls is SavedPlayer and name in registry().opponents() else name
+    name = vars(cls).get("name", cls.__name__)
+    if cls is SavedPlayer:
+        name = Path(own.pop("dir")).as_posix() if in_full else Path(own.pop("dir")).name
+        name = f"./{name}" if name in registry().opponents() else name
     return ":".join([name, *(f"{key}={typed(value)}" for key, value in own.items() if value != defaults_of(cls)[key])])

@@ -74,6 +74,8 @@ class Request:
         self.master = composer.composed(self.fixed, self.for_hydra)[0]
         hydra = self.master.hydra
         self.is_sweep = bool(multirun or hydra.mode == RunMode.MULTIRUN or hydra.sweeper.get("params"))
+        if self.is_sweep and hydra.mode == RunMode.RUN:
+            raise BadInput("hydra.mode=RUN has no effect with -m or hydra.sweeper.params, so leave it out.")
         self.is_grid = str(hydra.sweeper._target_).endswith(".BasicSweeper")
         self.words = list({word.key: word for word in [*experiment_words(self.master), *own]}.values())
         if self.for_hydra or composer.config_dir or composer.primary or any(word.text[:5] == "hydra" for word in own):
@@ -89,7 +91,8 @@ class Request:
         return [(word.key, single_value(word)) for word in self.words]
 
     def setup(self) -> Setup:
-        return resolve(self.said(self.pairs))
+        """A run's config.yaml brings the saved players that lie beside it."""
+        return resolve(self.said(self.pairs)).at(self.composer.primary and self.composer.primary.parent)
 
     @functools.cached_property
     def _full(self) -> DictConfig:

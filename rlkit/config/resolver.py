@@ -13,7 +13,7 @@ from rlkit.config.players import class_of, is_spelled, section_of
 from rlkit.config.registry import SECTIONS, registry
 from rlkit.config.settings import TOTALS, Launch, Settings
 from rlkit.config.setup import Setup, built_game
-from rlkit.config.values import checked, completed, fields_of, is_unset, settings_of
+from rlkit.config.values import checked, completed, fields_of, settings_of
 from rlkit.contracts.game_tools import is_storable
 from rlkit.contracts.plugin import Plugin
 from rlkit.errors import BadInput, did_you_mean
@@ -45,7 +45,7 @@ class Resolver:
         self.said = {kind: section for kind, (section, _) in sections.items()}
         self.given = {kind: cls for kind, (_, cls) in sections.items() if cls}
         self.classes: dict[str, Any] = dict(self.given)
-        self.rest = {key: value for key, value in said.items() if key not in SECTIONS and not is_unset(value)}
+        self.rest = {key: value for key, value in said.items() if key not in SECTIONS}
         self.names: dict[str, str] = {}
         self.facts: dict[str, str] = {}  # that the conditions of blocks ask about
         self.heard: dict[str, list[Layer]] = {}  # the suggestions of each kind of plugin
@@ -185,7 +185,7 @@ class Resolver:
         if is_spelled(rival := (settings["rival"] or "self").partition(":")[0]) and not {"/", "\\"} & {*rival}:
             settings["rival"] = f"./{settings['rival']}"  # it must still read as a folder when that is gone
         if settings["grade_on"] and self.trusted:
-            pinned = getattr(Setup(config | settings, self.classes, True).exam_game, "pinned", dict)()
+            pinned: dict[str, Any] = getattr(Setup(config | settings, self.classes, True).exam_game, "pinned", dict)()
             settings["grade_on"] = {name: pinned.get(name, value) for name, value in settings["grade_on"].items()}
         return settings
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from rlkit.compiler.fingerprint import sources_fixed
 from rlkit.compiler.marks import is_compiled
-from rlkit.config.players import SavedPlayer, spelled
+from rlkit.config.players import ROLES, SavedPlayer, label, spelled
 from rlkit.config.registry import registry
 from rlkit.config.settings import Launch, Settings
 from rlkit.config.values import checked, completed, fields_of
@@ -155,6 +155,10 @@ class Setup:
             if found and (role == "opponent" or isinstance(found, SavedPlayer) or not found.misfit(self.game))
             else None
         )
+
+    def label(self, role: str) -> str:
+        labels = [label(found) for each in ROLES if (found := self.player(each))]
+        return label(self.player(role), in_full=len(set(labels)) < len(labels))
 
     def bound_to(self, game: Game[Any]) -> Plugins:
         encoder = self.unbound("encoder").bind(game=game)

@@ -11,7 +11,7 @@ from omegaconf.errors import OmegaConfBaseException
 from rlkit.config.defaults import MAIN_CONF, main_config
 from rlkit.config.dotted import nested
 from rlkit.config.hydra_internals import FileConfigSource
-from rlkit.config.players import is_spelled
+from rlkit.config.players import is_spelled, section_of
 from rlkit.config.presets import GROUPS, names_in
 from rlkit.config.registry import SECTIONS
 from rlkit.config.text_files import read_text, read_yaml
@@ -56,14 +56,32 @@ def _as_overrides(experiment: dict[str, Any]) -> dict[str, Any]:
         if content.get(group, "") is None:
             raise ValueError(f"`{group}:` has no value. Give it a name, or delete the line.")
         section = {"name": content.pop(group)} if isinstance(content.get(group), str) else content.get(group)
-        name = section.get("name") if isinstance(section, dict) else None
-        if section and name and not (group == "opponent" and is_spelled(str(name))):
+        if group == "opponent" and isinstance(section, dict) and is_spelled(str(section.get("name"))):
+            section = section_of(section.pop("name")) | section
+            content[group] = section
+        if isinstance(section, dict) and (name := section.get("name")):
             if "," in str(name):
                 raise ValueError(f"to sweep over {group}, put `{group}: {name}` under `hydra.sweeper.params:`")
             chosen.append({f"override /{group}": section.pop("name")})
-        elif section:
-            content[group] = section
     return content | {"defaults": chosen}
+
+
+def _with_bases(file: Path) -> dict[str, Any]:
+    """A primary config on top of the files beside it that its `defaults` name, since each may choose plugins."""
+    _require_sound_defaults(file, content := read_yaml(file), "")
+    own, parts, defaults = _as_overrides(content), [], list[Any]()
+    for entry in [*own["defaults"], *["_self_"] * ("_self_" not in own["defaults"])]:
+        if (
+            isinstance(entry, str)
+            and "/" not in entry
+            and (base := file.with_name(entry).with_suffix(".yaml")).exists()
+        ):
+            parts.append(inherited := _with_bases(base))
+            defaults = [*inherited["defaults"], *defaults]
+        else:
+            parts += [own] * (entry == "_self_")
+            defaults += [entry] * (entry != "_self_")
+    return cast(dict[str, Any], OmegaConf.to_container(OmegaConf.merge(*parts))) | {"defaults": defaults}
 
 
 def _as_primary(own: dict[str, Any]) -> DictConfig:
@@ -78,9 +96,8 @@ def _as_primary(own: dict[str, Any]) -> DictConfig:
         else:
             others.append(entry)
     *plugins, experiment = ({group: name} for group, name in groups.items())
-    others += ["_self_"] * ("_self_" not in others)
-    place = others.index("_self_") if groups["experiment"] else len(others)  # a file builds on one that it names itself
-    defaults = [*plugins, *others[:place], experiment, *others[place:], *overrides]
+    last = [experiment, "_self_"] if groups["experiment"] else ["_self_", experiment]  # it builds on one that it names
+    defaults = [*plugins, *others, *last, *overrides]
     return cast(DictConfig, OmegaConf.merge({"hydra": main_config()["hydra"]}, own, {"defaults": defaults}))
 
 
@@ -120,8 +137,8 @@ class YamlFolder(FileConfigSource):
                 raise ValueError("it holds no settings.")
             is_global = header["package"] in (None, "_global_")
             is_experiment = is_global and config_path.startswith("experiment/")
-            content = _as_overrides(content) if is_experiment or is_primary else content
-            config = _as_primary(content) if is_primary else OmegaConf.create(content)
+            content = _as_overrides(content) if is_experiment else content
+            config = _as_primary(_with_bases(file)) if is_primary else OmegaConf.create(content)
         except BadInput:
             raise
         except (OmegaConfBaseException, ValueError) as error:

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from rlkit.compiler.calls import compiling
-from rlkit.config.players import label
 from rlkit.config.settings import TOTALS
 from rlkit.config.setup import Setup
 from rlkit.errors import Interrupted, RlkitError
@@ -79,7 +78,7 @@ def _train(setup: Setup, folder: RunFolder | None, watcher: Watcher) -> Run:
     if not all(name in run["metrics"] for name in goal for run in runs):  # only an exact grade could tell
         goal = {}
     result = {"format": FORMAT, "config": setup.config, "compiled": setup.is_compiled, "goal": goal, "runs": runs}
-    result |= {"opponent": label(opponent)} if (opponent := setup.player("opponent")) else {}
+    result |= {"opponent": setup.label("opponent")} if setup.player("opponent") else {}
     run = Run(setup, result, path)
     if folder:
         folder.conclude(result)

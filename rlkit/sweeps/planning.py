@@ -54,7 +54,10 @@ def plan_job(request: Request, pairs: Pairs, swept: set[str], number: int) -> Pl
         keep_saved_players(setup, None)
         if request.unresolved("hydra.sweep.subdir") != "${hydra.job.num}":
             folder = str(request.read(request.full(setup.config, pairs, number), "hydra.sweep.subdir"))
-    except Misfit as error:
+    except BadInput as error:
+        is_proposed = not request.is_grid and str(error).partition("=")[0] in swept  # a value out of range
+        if not (is_proposed or isinstance(error, Misfit)):
+            raise
         setup, reason = None, str(error).partition("\n")[0]
     ignored = resolver.ignored if resolver else {}
     varied = {key: NOT_USED if key in ignored else _label(value) for key, value in pairs if key in swept}

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rlkit.config.defaults import main_config
-from rlkit.config.players import ROLES, label
+from rlkit.config.players import ROLES
 from rlkit.config.setup import Setup
 from rlkit.contracts.game_tools import is_fast
 from rlkit.grading.grader import Grade, Grader, Metrics
@@ -112,7 +112,7 @@ class GradedSession(Session):
                 size, model = SEARCHED_GAMES[is_quick] if searches else sample_size(self.setup), model_of(game)
                 size = size._replace(episodes=min(size.episodes, self.settings.grade_episodes))
                 may_ask_all = not searches or bool(is_quick and model and model.positions <= SEARCHED_POSITIONS)
-                self.grader.add_games(grade, label(self.setup.player(role)), other, size, may_ask_all)
+                self.grader.add_games(grade, self.setup.label(role), other, size, may_ask_all)
 
     def _grade(self) -> Grade:
         grade, log = self.grader.measure(sample_size(self.setup), full=True), self.loop.log[: self.loop.episodes]

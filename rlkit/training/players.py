@@ -10,7 +10,7 @@ from rlkit.config.text_files import user_path
 from rlkit.errors import BadInput, Misfit
 from rlkit.play.agent import Agent, baseline, untrained
 from rlkit.storage.files import read_tree, reading, replacing
-from rlkit.storage.folder import RunFolder
+from rlkit.storage.folder import RunFolder, is_part_of
 from rlkit.storage.stored_config import stored_setup
 from rlkit.storage.tree import restore
 
@@ -33,8 +33,9 @@ def examined(agent: Agent, setup: Setup, seed: int) -> Agent:
 
 def _source(setup: Setup, role: str, saved: SavedPlayer) -> tuple[RunFolder, Setup, int]:
     """The run's own copy of a saved player, once it has one."""
-    kept = setup.home and setup.home / role
-    folder = RunFolder(kept if kept and (kept / "run.json").exists() else user_path(saved.dir))
+    folder = RunFolder(user_path(saved.dir))
+    if (home := setup.home) and (home / role / "run.json").exists():
+        folder = RunFolder(home / role) if is_part_of(RunFolder(home).config()[role], setup.config[role]) else folder
     other = stored_setup(folder, {})
     if other.config["game"] != setup.config["game"]:
         raise Misfit(f"The {role} in {folder.path} was trained on another game: {other.config['game']}.")

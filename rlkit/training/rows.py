@@ -3,25 +3,30 @@
 import threading
 import weakref
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 from rlkit.basics.table import Index, Table
 from rlkit.compiler.marks import Memory
 from rlkit.training.headroom import TRIFLE, MemoryFull, headroom
 
+Part = TypeVar("Part")
 SPARE = 128  # more rows than one step can take
 SLOT_BYTES = 16  # up to four hash slots for each row
 MOST_ROWS = 2**31 - 1
 
 
-def tables_in(memory: Any) -> Iterator[Table]:
-    if isinstance(memory, Table):
+def parts_of(memory: Any, kind: type[Part]) -> Iterator[Part]:
+    if isinstance(memory, kind):
         yield memory
     if isinstance(memory, Memory | dict):
-        yield from tables_in(list((memory if isinstance(memory, dict) else vars(memory)).values()))
+        yield from parts_of(list((memory if isinstance(memory, dict) else vars(memory)).values()), kind)
     elif isinstance(memory, tuple | list):
         for part in memory:
-            yield from tables_in(part)
+            yield from parts_of(part, kind)
+
+
+def tables_in(memory: Any) -> Iterator[Table]:
+    return parts_of(memory, Table)
 
 
 class Rows:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlkit.basics.random import Random
+from rlkit.basics.trajectory import Trajectory
 from rlkit.compiler.calls import Call
 from rlkit.compiler.primitives import Array
 from rlkit.config.settings import Settings
@@ -22,7 +23,7 @@ from rlkit.training.loop import play, train
 from rlkit.training.loop_state import NEVER, LoopState
 from rlkit.training.players import player
 from rlkit.training.policy import Policy
-from rlkit.training.rows import Rows, tables_in
+from rlkit.training.rows import Rows, parts_of, tables_in
 
 SLICE_SECONDS = 0.05
 WATCHED = 100_000  # cells; of a larger table, `step` watches only the rows of its own step
@@ -82,8 +83,8 @@ class Session:
     def advance(self, steps: int | None = None, episodes: int | None = None) -> None:
         """Train on by so many steps or episodes, whichever are done first, and whatever the budget."""
         assert (steps, episodes) != (None, None), "give steps or episodes"
-        last_step = NEVER if steps is None else self.loop.steps + steps
-        last_episode = NEVER if episodes is None else self.loop.episodes + episodes
+        last_step = NEVER if steps is None else self.loop.steps + int(steps)
+        last_episode = NEVER if episodes is None else self.loop.episodes + int(episodes)
         while self.loop.steps < last_step and self.loop.episodes < last_episode:
             self.train_briefly(last_step, last_episode)
 
@@ -114,6 +115,8 @@ class Session:
             step = play(agent, policy, self.match, loop, view, choice, activities, progress)
             loop.pause(step.after.state)
             cells = self._learn(step) if learn else []
+            for trajectory in () if learn else parts_of(agent.memory, Trajectory):
+                trajectory.length = 0  # its steps no longer lead up to the next one
             self.intact = True
         return Update(step, values, agent.values(view).copy(), cells)
 

@@ -35,7 +35,7 @@ class Call(Generic[Result]):
         if _allowed.get() and (layout := self._lay_out()):
             from rlkit.compiler.entries import entry_for
 
-            with fingerprint.sources_fixed():
+            with fingerprint.sources_fixed(is_one_call=True):
                 self.entry = entry_for(function, layout, fingerprint.of_call(function, layout))
 
     def _lay_out(self) -> Layout | None:

@@ -12,7 +12,7 @@ import os
 import sys
 import threading
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -21,26 +21,31 @@ from typing import Any
 import numpy as np
 
 from rlkit.compiler.block import Layout
+from rlkit.version import BUILT_IN
 
 KERNELS = weakref.WeakKeyDictionary[Any, Any]()  # what `kernel` returns, and the function behind it
 STANDARD_LIBRARY = str(Path(inspect.__file__).parent)
 _known: dict[Any, str] = {}
+_built_in: set[Any] = set()  # keys of `_known`
 _readers, _counting = 0, threading.Lock()
 
 
 @contextmanager
-def sources_fixed() -> Iterator[None]:
-    """Digests are worked out once for each run or command. Between two of them, anything may change."""
+def sources_fixed(is_one_call: bool = False) -> Iterator[None]:
+    """Digests are worked out once for each run or command. Between two of them, anything may change.
+
+    Between two single calls of a kernel, which must be quick, only what is not rlkit's own may change.
+    """
     global _readers
     with _counting:
+        for key in [key for key in _known if not (is_one_call and key in _built_in)] if not _readers else ():
+            del _known[key]
         _readers += 1
     try:
         yield
     finally:
         with _counting:
             _readers -= 1
-            if not _readers:
-                _known.clear()
 
 
 def is_own(value: FunctionType | ModuleType) -> bool:
@@ -144,10 +149,12 @@ def _digest(description: Any) -> str:
     return hashlib.sha256(repr(description).encode()).hexdigest()[:24]
 
 
-def _once(key: Any, description: Callable[[], Any]) -> str:
-    with sources_fixed():
+def _once(key: Any, description: Callable[[], Any], parts: Callable[[], Iterable[Any]]) -> str:
+    with sources_fixed(is_one_call=True):
         if key not in _known:
             _known[key] = _digest(description())
+            if all(part.__module__.startswith(("rlkit.", BUILT_IN, "builtins")) for part in parts()):
+                _built_in.add(key)
         return _known[key]
 
 
@@ -158,7 +165,7 @@ def of_definition(definition: Callable[..., Any]) -> str:
         members = list(compilable_members(definition).items()) if isinstance(definition, type) else []
         return _describe([definition, members], [], {})
 
-    return _once(definition, description)
+    return _once(definition, description, lambda: [definition])
 
 
 def classes_in(layout: Layout) -> Iterator[type]:
@@ -169,4 +176,5 @@ def classes_in(layout: Layout) -> Iterator[type]:
 
 
 def of_call(function: Callable[..., Any], layout: Layout) -> str:
-    return _once((function, layout), lambda: [layout, of_definition(function), *map(of_definition, classes_in(layout))])
+    laid_out = _once(layout, lambda: [layout, *map(of_definition, classes_in(layout))], lambda: classes_in(layout))
+    return _digest([laid_out, of_definition(function)])

@@ -71,13 +71,12 @@ class _Compiler(Compiler):
 
     def compile_extra(self, function: Any) -> Any:
         """Optimise little, since all this is inlined and optimised in an entry point. That gives faster code."""
-        usual = config.OPT, config.LOOP_VECTORIZE
-        config.OPT, config.LOOP_VECTORIZE = type(config.OPT)(min(_Compiler.depth, 1)), 0
+        usual, config.OPT = config.OPT, type(config.OPT)(min(_Compiler.depth, 1))
         _Compiler.depth += 1
         try:
             result = super().compile_extra(function)
         finally:
-            config.OPT, config.LOOP_VECTORIZE = usual
+            config.OPT = usual
             _Compiler.depth -= 1
         self._refuse_truncation()
         self._refuse_outside_chance()

@@ -28,7 +28,12 @@ class Trajectory(Memory):
 
     def add(self, step: Any) -> None:
         self.length += 1
-        self.keep(self.place(0), step)
+        place = self.place(0)
+        self.keep(place, step)
+        if len(self.legal):
+            self.legal[place, 0] = len(step.before.columns)
+            for number in range(len(step.before.columns)):
+                self.legal[place, 1 + number] = step.before.columns[number]
 
     def place(self, back: int) -> int:
         """Where the step lies that is `back` steps before the latest."""
@@ -38,10 +43,6 @@ class Trajectory(Memory):
         for key in range(len(step.before.rows)):
             self.rows[place, key] = step.before.rows[key]
         self.columns[place], self.rewards[place], self.discounts[place] = step.column, step.reward, step.discount
-        if len(self.legal):
-            self.legal[place, 0] = len(step.before.columns)
-            for number in range(len(step.before.columns)):
-                self.legal[place, 1 + number] = step.before.columns[number]
 
     def before(self, place: int) -> Remembered:
         """The state before that step. It needs `views=True`."""

@@ -71,12 +71,14 @@ class _Compiler(Compiler):
 
     def compile_extra(self, function: Any) -> Any:
         """Optimise little, since all this is inlined and optimised in an entry point. That gives faster code."""
-        usual, config.OPT = config.OPT, type(config.OPT)(min(_Compiler.depth, 1))
+        usual, is_dense = (config.OPT, config.LOOP_VECTORIZE), bool(self.state.flags.fastmath)
+        config.OPT = type(config.OPT)(2 if is_dense else min(_Compiler.depth, 1))
+        config.LOOP_VECTORIZE = is_dense  # it slows the short loops over moves down by half
         _Compiler.depth += 1
         try:
             result = super().compile_extra(function)
         finally:
-            config.OPT = usual
+            config.OPT, config.LOOP_VECTORIZE = usual
             _Compiler.depth -= 1
         self._refuse_truncation()
         self._refuse_outside_chance()

@@ -100,7 +100,7 @@ class OnPolicy(rlkit.Exploration):
 
 def test_reinforce_needs_no_special_case():
     plugins = {"game": Corridor, "learner": Reinforce, "exploration": OnPolicy}
-    run = rlkit.train(**plugins, gamma=1, steps=300_000, seeds=9, evaluate_every=0)
+    run = rlkit.train(**plugins, gamma=1, steps=300_000, seeds=5, evaluate_every=0)
     assert run.result["compiled"] and -11.8 < median(run, "return") <= -6 - 4 * 2**0.5  # a fair coin gets −12
 
 

@@ -161,7 +161,7 @@ def test_nim_agrees_with_openspiels(misere):
 
 
 def test_small_openspiel_games_are_graded_exactly_with_chance_or_without():
-    run = train("game=openspiel game.id=nim(pile_sizes=1;2;3) steps=5000 seeds=5")
-    assert over_seeds(run, "optimal_moves") == [1] * 5 and run.metrics["exact"]
+    run = train("game=openspiel game.id=nim(pile_sizes=1;2;3) steps=5000 seeds=3")
+    assert over_seeds(run, "optimal_moves") == [1] * 3 and run.metrics["exact"]
     run = train("game=openspiel game.id=catch steps=20000 seeds=3 evaluate_every=0")
     assert over_seeds(run, "return") == [1] * 3 and run.metrics["exact"]

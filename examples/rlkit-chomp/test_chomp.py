@@ -13,4 +13,4 @@ def test_the_first_player_wins_a_square_bar_by_leaving_two_equal_arms():
 
 
 def test_its_experiment_is_found():
-    assert rlkit.train(experiment="chomp_sizes", seeds=1).config["game"]["name"] == "chomp"
+    assert rlkit.train("game.columns=3", experiment="chomp_sizes", seeds=1).config["game"]["name"] == "chomp"

@@ -41,10 +41,8 @@ def watched(work: Callable[[Watcher], Run]) -> float:
 
 def train(request: Request) -> None:
     setup = request.setup()
-    out, name = (
-        request.folder(setup, request.pairs),
-        "_".join(setup.config[kind]["name"] for kind in ("game", "learner")),
-    )
+    out = request.folder(setup, request.pairs)
+    name = "_".join(setup.config[kind]["name"] for kind in ("game", "learner"))
     path = user_path(out) if out else new_folder(name)
 
     def task(_config: object = None) -> float:

@@ -1,118 +1,24 @@
 """Teaches Numba the records of block.py, and the plain functions that their methods call."""
 
 import functools
-import random
 from collections.abc import Callable
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 from numba import from_dtype, jit, njit, typeof, types
-from numba.core import cgutils, config, ir
-from numba.core.compiler import Compiler
-from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core import cgutils
 from numba.core.errors import TypingError
 from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
-from numba.core.ir_utils import get_definition, guard
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
-from numba.core.untyped_passes import IRProcessing
-from numba.extending import (
-    intrinsic,
-    is_jitted,
-    models,
-    overload_attribute,
-    overload_method,
-    register_jitable,
-    register_model,
-)
+from numba.extending import intrinsic, is_jitted, models, overload_attribute, overload_method, register_model
 from numba.np.arrayobj import populate_array
 
 from rlkit.compiler import fingerprint, intrinsics, primitives
 from rlkit.compiler.block import UNUSABLE, Layout
 from rlkit.compiler.intrinsics import WORD, from_word, to_word
 from rlkit.compiler.marks import Memory
-
-
-@register_jitable(forceinline=True)
-def _signed(number: Any) -> Any:
-    return np.int64(number)
-
-
-@register_jitable(forceinline=True)
-def _real(number: Any) -> Any:
-    return np.float64(number)
-
-
-@register_pass(mutates_CFG=False, analysis_only=False)
-class _ConvertAsPython(FunctionPass):
-    """Numba's own `int` leaves an unsigned number unsigned, and its `float` refuses True."""
-
-    _name = "rlkit_convert_as_python"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        for block in state.func_ir.blocks.values():
-            for call in block.find_exprs("call"):
-                if isinstance(name := guard(get_definition, state.func_ir, call.func), ir.Global):
-                    name.value = _signed if name.value is int else _real if name.value is float else name.value
-        return True
-
-
-class _Compiler(Compiler):
-    depth = 0  # a helper is compiled while its caller is
-
-    def define_pipelines(self) -> Any:
-        (pipeline,) = super().define_pipelines()
-        pipeline.add_pass_after(_ConvertAsPython, IRProcessing)
-        pipeline.finalize()
-        return [pipeline]
-
-    def compile_extra(self, function: Any) -> Any:
-        """Optimise little, since all this is inlined and optimised in an entry point. That gives faster code."""
-        usual, is_dense = (config.OPT, config.LOOP_VECTORIZE), bool(self.state.flags.fastmath)
-        config.OPT = type(config.OPT)(2 if is_dense else min(_Compiler.depth, 1))
-        config.LOOP_VECTORIZE = is_dense  # it slows the short loops over moves down by half
-        _Compiler.depth += 1
-        try:
-            result = super().compile_extra(function)
-        finally:
-            config.OPT, config.LOOP_VECTORIZE = usual
-            _Compiler.depth -= 1
-        self._refuse_truncation()
-        self._refuse_outside_chance()
-        return result
-
-    def _refuse_truncation(self) -> None:
-        """Numba would cut a float to a whole number without a word, where Python keeps it."""
-        known = self.state.typemap
-        for block in self.state.func_ir.blocks.values():
-            for line in block.find_insts(ir.SetAttr):
-                place = self.state.calltypes[line].args[1]
-                if isinstance(known[line.value.name], types.Float) and not isinstance(place, types.Float):
-                    raise TypingError(f"{line.attr} is given a float, so it must start as 0.0, not as 0", line.loc)
-
-    def _refuse_outside_chance(self) -> None:
-        """Numba has a generator of its own behind `random` and `np.random`, which no seed reaches."""
-        for block in self.state.func_ir.blocks.values():
-            for line in block.find_insts(ir.Assign):
-                owner = getattr(getattr(self.state.typemap[line.target.name], "typing_key", None), "__self__", None)
-                if isinstance(owner, random.Random | np.random.RandomState):
-                    raise TypingError(
-                        "it draws chance from random or np.random, which the seed does not reach", line.loc
-                    )
-
-
-# Bounds checks cost little, and turn a plugin's slip into an IndexError.
-OPTIONS = {
-    "forceinline": True,
-    "boundscheck": True,
-    "no_cpython_wrapper": True,
-    "no_cfunc_wrapper": True,
-    "pipeline_class": _Compiler,
-}
-VECTORISED = {"boundscheck": False, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz", "arcp"}}
+from rlkit.compiler.pipeline import OPTIONS, VECTORISED
 
 
 class RecordType(types.Type):

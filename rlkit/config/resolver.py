@@ -12,7 +12,7 @@ from rlkit.config.fit import require_fit
 from rlkit.config.players import class_of, is_spelled, section_of
 from rlkit.config.registry import SECTIONS, registry
 from rlkit.config.settings import TOTALS, Launch, Settings
-from rlkit.config.setup import Setup, built_game
+from rlkit.config.setup import Setup, built_game, instance_of
 from rlkit.config.values import checked, completed, fields_of, settings_of
 from rlkit.contracts.game_tools import is_storable
 from rlkit.contracts.plugin import Plugin
@@ -152,7 +152,7 @@ class Resolver:
     def setup(self) -> Setup:
         self.choose("game")
         config: dict[str, Any] = {"game": self.section("game")}
-        plain = self.classes["game"](**{key: value for key, value in config["game"].items() if key != "name"})
+        plain = instance_of(self.classes["game"], config["game"])
         pinned: dict[str, Any] = getattr(plain, "pinned", dict)() if self.trusted else {}
         config["game"] |= pinned
         self.sources |= {f"game.{name}": "filled in by the game" for name in pinned if name not in self.said["game"]}

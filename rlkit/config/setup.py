@@ -149,12 +149,11 @@ class Setup:
 
     def player(self, role: str) -> Any:
         """The `opponent` or the `rival`, if there is one that fits: a baseline, or a `SavedPlayer`."""
-        found = self.unbound(role) if role == "opponent" else self.game.players == 2 and self.rival
-        return (
-            found
-            if found and (role == "opponent" or isinstance(found, SavedPlayer) or not found.misfit(self.game))
-            else None
-        )
+        if role == "opponent":
+            return self.unbound(role)
+        if self.game.players != 2 or not self.rival:
+            return None
+        return self.rival if isinstance(self.rival, SavedPlayer) or not self.rival.misfit(self.game) else None
 
     def label(self, role: str) -> str:
         labels = [label(found) for each in ROLES if (found := self.player(each))]

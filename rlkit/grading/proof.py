@@ -29,7 +29,7 @@ KEEP_IT_IN_THE_STATE = "Draw all chance from `rng`, keep all that changes in the
 
 class Walk(Memory):
     def __init__(self, game: Game[Any], model: Model, worths: Array) -> None:
-        self.steps = self.starts = self.swept = 0  # what is left to do
+        self.steps = self.starts = 0  # what is left to do
         self.stride = self.repeats = 1  # of the sweep: between two positions, and of a move with several outcomes
         self.worths = worths
         self.position = OVER  # the latest one
@@ -86,7 +86,7 @@ def _is_near(one: float, other: float) -> bool:
 
 def _sweep(game: Any, model: Model, walk: Walk, rng: Random) -> bool:
     """Every move of the positions, the last position first."""
-    for position in range(walk.swept, 0, -walk.stride):
+    for position in range(model.positions, 0, -walk.stride):
         state = model.state(position, game.example, True)
         count = walk.enter(game, model, state, position)
         for place in range(count):
@@ -167,7 +167,7 @@ def doubt_in(game: Game[Any], model: Model, worths: Array) -> str | None:
     call = Call(_walk, game, model, walk, Random(0))
     is_quick = is_fast(game) and call.entry is not None
     walk.steps = CHANCE_STEPS[is_quick] if has_chance else min(model.choices + 3 * model.horizon, STEPS[is_quick])
-    walk.starts, walk.swept = 3 * (walk.steps // 12 if has_chance else 7), model.positions
+    walk.starts = 3 * (walk.steps // 12 if has_chance else 7)
     walk.repeats = max(walk.steps // model.choices, 1)
     if not call():
         return _doubt_at(game, model, walk.position)

@@ -19,7 +19,9 @@ from rlkit.sweeps.plan import FAILURE, Job
 
 USUAL_ARRAY = 1000
 REQUEUES = 100  # after a time-out; a job goes on from its save each time
-COMMON = "timeout_min cpus_per_task gpus_per_node tasks_per_node mem_gb nodes name stderr_to_stdout"
+COMMON = (
+    "timeout_min", "cpus_per_task", "gpus_per_node", "tasks_per_node", "mem_gb", "nodes", "name", "stderr_to_stdout",
+)  # fmt: skip
 QUEUE_SECONDS = 10  # between two questions to Slurm
 
 
@@ -44,9 +46,7 @@ def _executor(launcher: Any, cluster: str) -> Any:
     if cluster == "slurm":  # the notice of a time-out must not come before the job has had time to work
         params["signal_delay_s"] = min(params["signal_delay_s"], 30 * params["timeout_min"])
     executor = submitit.AutoExecutor(params.pop("submitit_folder"), cluster, **{f"{cluster}_max_num_timeout": requeues})
-    executor.update_parameters(
-        **{key if key in COMMON.split() else f"{cluster}_{key}": value for key, value in params.items()}
-    )
+    executor.update_parameters(**{key if key in COMMON else f"{cluster}_{key}": value for key, value in params.items()})
     return executor
 
 

@@ -68,10 +68,8 @@ def plan_job(request: Request, pairs: Pairs, swept: set[str], number: int) -> Pl
 
 def grid(request: Request) -> Iterator[Planned]:
     """Every job, checked. A setting applies to the jobs whose plugins have it."""
-    swept, values = (
-        {word.key for word in request.words if word.is_sweep},
-        [_values(word, request) for word in request.words],
-    )
+    swept = {word.key for word in request.words if word.is_sweep}
+    values = [_values(word, request) for word in request.words]
     if "out" in swept or "workers" in swept:
         raise BadInput("out and workers hold for the whole sweep, and cannot be swept.")
     if (count := math.prod(map(len, values))) > MOST_JOBS:

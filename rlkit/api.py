@@ -1,11 +1,11 @@
 """rlkit from Python."""
 
 import os
-from typing import Any, cast
+from typing import Any
 
 from rlkit.config.compose import Composer
 from rlkit.config.dotted import flat, nested
-from rlkit.config.overrides import read_word, single_value
+from rlkit.config.overrides import pairs_of
 from rlkit.config.registry import KINDS
 from rlkit.config.request import Request
 from rlkit.config.setup import afresh
@@ -29,7 +29,7 @@ class Run(run.Run):
 
 
 def _pairs(overrides: tuple[str, ...], settings: dict[str, Any]) -> list[tuple[str, Any]]:
-    return [*((word.key, single_value(word)) for word in map(read_word, overrides)), *settings.items()]
+    return [*pairs_of(overrides), *settings.items()]
 
 
 def _request(overrides: tuple[str, ...], settings: dict[str, Any], config_dir: Folder | None = None) -> Request:
@@ -60,8 +60,7 @@ def train(*overrides: str, config_dir: Folder | None = None, **settings: Any) ->
     setup = request.setup()
     out = request.folder(setup, request.pairs) if setup.launch.out else None
     trained = trainer.train_run(setup, user_path(out) if out else None)
-    trained.__class__ = Run
-    return cast(Run, trained)
+    return Run(trained.setup, trained.result, trained.folder, **trained.kept)
 
 
 @afresh()

@@ -37,13 +37,17 @@ class Trial:
     plugin: Any  # a name, a class or an object
     pairs: list[tuple[str, Any]]  # further settings from the user
 
+    @property
+    def names_game(self) -> bool:
+        return self.kind == "game" or "game" in dict(self.pairs)
+
     def setup(self, **settings: Any) -> Setup:
         pairs = [pair for pair in self.pairs if pair[0].partition(".")[0] not in settings]
         return Request.of([(self.kind, self.plugin), *pairs, *settings.items()]).setup()
 
     def setups(self) -> Iterator[Setup]:
         """With the game that was named, or else with each installed game that fits, the default one first."""
-        if self.kind == "game" or any(key == "game" for key, _ in self.pairs):
+        if self.names_game:
             yield self.setup()
             return
         refusals, games = [], dict.fromkeys([main_config()["game"], *registry().names("game")])
@@ -56,9 +60,9 @@ class Trial:
             raise refusals[0]
 
     def first_setup(self, **settings: Any) -> Setup:
-        fitting = next(self.setups())
-        typed = self.kind == "game" or any(key == "game" for key, _ in self.pairs)
-        return self.setup(**settings) if typed else self.setup(game=fitting.config["game"]["name"], **settings)
+        return self.setup(
+            **settings | ({} if self.names_game else {"game": next(self.setups()).config["game"]["name"]})
+        )
 
 
 def random_play(game: Game[Any]) -> Iterator[playout.Played]:

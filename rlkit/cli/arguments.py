@@ -5,6 +5,7 @@ import re
 from typing import Any, NoReturn
 
 from rlkit.cli.usage import COMMANDS, usage
+from rlkit.config.dotted import nested
 from rlkit.config.text_files import user_path
 from rlkit.errors import BadInput
 
@@ -38,12 +39,10 @@ def given(words: list[str], allowed: tuple[str, ...] = ()) -> dict[str, Any]:
     """Settings typed after a saved run's folder. Any command takes the game's again, which proves them wanted."""
     if not words:
         return {}
-    from rlkit.config.dotted import nested
-    from rlkit.config.overrides import read_word, single_value
+    from rlkit.config.overrides import pairs_of  # late, since it brings in Hydra
 
-    read = [read_word(word) for word in words]
-    for word in read:
-        if word.key not in allowed and not word.key.startswith("game."):
+    for key, _ in (pairs := pairs_of(words)):
+        if key not in allowed and not key.startswith("game."):
             others = f" It takes {', '.join(allowed)}." if allowed else ""
-            raise BadInput(f"{word.key} is part of the saved run, and this command cannot change it.{others}")
-    return nested((word.key, single_value(word)) for word in read)
+            raise BadInput(f"{key} is part of the saved run, and this command cannot change it.{others}")
+    return nested(pairs)

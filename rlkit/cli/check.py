@@ -2,7 +2,7 @@
 
 from rlkit.checks.run import findings
 from rlkit.cli.arguments import Parser
-from rlkit.config.overrides import read_word, single_value
+from rlkit.config.overrides import pairs_of
 from rlkit.errors import RlkitError
 
 
@@ -12,7 +12,7 @@ def run(argv: list[str]) -> None:
     parser.add_argument("words", nargs="*", default=[])
     options, failures = parser.parse_args(argv), 0
     name = options.name.rpartition("=")[2]
-    for finding in findings(name, [(word.key, single_value(word)) for word in map(read_word, options.words)]):
+    for finding in findings(name, pairs_of(options.words)):
         print(finding, flush=True)
         failures += finding.failed
     if failures:

@@ -20,17 +20,15 @@ from rlkit.sweeps.plan import FAILURE, Job, Plan
 from rlkit.sweeps.summary import Summary
 
 
-def _to_go_on(path: Path) -> str:
-    return command("resume", path, *unsafe(Plan.read(path).proposing or []))
+def _to_go_on(path: Path, plan: Plan) -> str:
+    return command("resume", path, *unsafe(plan.proposing or []))
 
 
 @contextmanager
-def observed(path: Path, jobs: list[Job]) -> Iterator[Watcher]:
-    is_open = Plan.read(path).proposing is not None
-    print(
-        f"{'Its sweeper proposes the' if is_open else f'{len(jobs):,}'} job{'s' * (len(jobs) != 1)}, in {path}",
-        file=sys.stderr,
-    )
+def observed(path: Path, plan: Plan, jobs: list[Job]) -> Iterator[Watcher]:
+    is_open = plan.proposing is not None
+    count = "Its sweeper proposes the" if is_open else f"{len(jobs):,}"
+    print(f"{count} job{'s' * (len(jobs) != 1)}, in {path}", file=sys.stderr)
 
     def stamp(job: Job) -> list[float]:
         files = (path / job.folder / name for name in ("result.json", FAILURE))
@@ -49,7 +47,7 @@ def observed(path: Path, jobs: list[Job]) -> Iterator[Watcher]:
         with progress_bar("Sweeping", poll):
             yield lambda share, session: current.update(share=share % 1, note=live_score(session))
     except KeyboardInterrupt:
-        raise Interrupted(f"Interrupted. To go on: {_to_go_on(path)}") from None
+        raise Interrupted(f"Interrupted. To go on: {_to_go_on(path, plan)}") from None
 
 
 def show(summary: Summary) -> None:
@@ -69,12 +67,10 @@ def show(summary: Summary) -> None:
         if row.status == "skipped":
             out.print(f"Skipped job {row.folder} ({settings_of(row)}): {row.reason}")
     if summary.plan.proposing is not None:
-        out.print(f"The sweeper has more jobs to propose. To go on: {_to_go_on(path)}", soft_wrap=True)
+        out.print(f"The sweeper has more jobs to propose. To go on: {_to_go_on(path, summary.plan)}", soft_wrap=True)
     out.print(f"\nSaved in {path / 'summary.csv'}. Next, try:\n  {command('report', path)}", soft_wrap=True)
     if failed := [row for row in summary.others if row.status != "skipped"]:
-        lines_ = [f"Job {row.folder} ({settings_of(row)}) {row.status}: {row.reason}" for row in failed]
+        causes = "".join(f"Job {row.folder} ({settings_of(row)}) {row.status}: {row.reason}\n" for row in failed)
         raise RlkitError(
-            "\n".join(
-                [*lines_, f"Each failed job's folder has {FAILURE}. To try them again: {command('resume', path)}"]
-            )
+            f"{causes}Each failed job's folder has {FAILURE}. To try them again: {command('resume', path)}"
         )

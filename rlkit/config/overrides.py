@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -70,6 +71,10 @@ def read_word(word: str) -> Word:
     if override.value_type is not None and override.value_type.name == "GLOB_CHOICE_SWEEP":
         return Word(key, [override.value()], word, is_sweep=True)
     return Word(key, _swept(override, word), word, is_sweep=True)
+
+
+def pairs_of(texts: Iterable[str]) -> list[tuple[str, Any]]:
+    return [(word.key, single_value(word)) for word in map(read_word, texts)]
 
 
 def single_value(word: Word) -> Any:

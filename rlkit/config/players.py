@@ -8,7 +8,7 @@ from typing import Any
 from rlkit.config.defaults import defaults_of
 from rlkit.config.registry import registry
 from rlkit.config.text_files import read_value, user_path
-from rlkit.config.values import checked, fields_of, typed
+from rlkit.config.values import fields_of, typed, updated
 from rlkit.contracts.plugin import setting
 from rlkit.errors import BadInput, did_you_mean
 
@@ -44,11 +44,14 @@ def class_of(role: str, name: str) -> Any:
 def spelled(role: str, text: str) -> Any:
     """A baseline that is not bound to a game yet, or a `SavedPlayer`."""
     section = section_of(text)
-    fields = fields_of(cls := class_of(role, section.pop("name")))
-    for name in section.keys() - fields.keys():
-        raise BadInput(f"{role}={text}: this player has no setting '{name}'. {did_you_mean(name, fields)}")
-    values = defaults_of(cls) | section
-    return cls(**{name: checked(f"{role}:{name}", values[name], field) for name, field in fields.items()})
+    cls = class_of(role, section.pop("name"))
+    return cls(**updated(cls, defaults_of(cls), section, f"{role}={text}", f"{role}:"))
+
+
+def lasting(text: str) -> str:
+    """A spelling that still reads as a folder when that is gone."""
+    name = text.partition(":")[0]
+    return f"./{text}" if is_spelled(name) and not {"/", "\\"} & {*name} else text
 
 
 def label(player: Any, in_full: bool = False) -> str:

@@ -4,17 +4,17 @@ What was said wins; then what a plugin suggests; then the default in the setting
 """
 
 import itertools
-import os
 from typing import Any
 
 from rlkit.config.defaults import Layer, blocks_in, layers_of, require_sound
 from rlkit.config.fit import require_fit
-from rlkit.config.players import class_of, is_spelled, section_of
+from rlkit.config.players import class_of, lasting
 from rlkit.config.registry import SECTIONS, registry
+from rlkit.config.sections import section_from
 from rlkit.config.settings import TOTALS, Launch, Settings
 from rlkit.config.setup import Setup, built_game, instance_of
-from rlkit.config.values import checked, completed, fields_of, settings_of
-from rlkit.contracts.game_tools import is_storable
+from rlkit.config.values import checked, completed, fields_of, no_such_setting
+from rlkit.contracts.game_tools import is_storable, pinned_by
 from rlkit.contracts.plugin import Plugin
 from rlkit.errors import BadInput, did_you_mean
 
@@ -22,26 +22,11 @@ MOST_ROUNDS = 20
 SAID = "said"
 
 
-def _section(kind: str, said: Any) -> tuple[dict[str, Any], Any]:
-    """What was said about a plugin, from a name, a mapping, a class or an object; and the class if given."""
-    section = dict(said) if isinstance(said, dict) else {"name": said}
-    if kind == "opponent" and isinstance(section.get("name"), str | os.PathLike):
-        section = section_of(os.fspath(section.pop("name"))) | section
-    plugin = section.get("name")
-    if isinstance(plugin, str | None):
-        return section, None
-    cls = plugin if isinstance(plugin, type) else type(plugin)
-    wanted = "learner" if kind == "opponent" else kind
-    if getattr(cls, "kind", None) != wanted:
-        raise BadInput(f"{kind}={plugin!r} must be a name, or a subclass of rlkit.{wanted.title()} or its instance.")
-    return settings_of(plugin) | section | {"name": vars(cls).get("name", cls.__name__)}, cls
-
-
 class Resolver:
     """Resolves the game, then each plugin that may depend on those before, and then all their settings."""
 
     def __init__(self, said: dict[str, Any], partial_ok: bool, trusted: bool, stored: bool = False) -> None:
-        sections = {kind: _section(kind, said.get(kind)) for kind in SECTIONS}
+        sections = {kind: section_from(kind, said.get(kind)) for kind in SECTIONS}
         self.said = {kind: section for kind, (section, _) in sections.items()}
         self.given = {kind: cls for kind, (_, cls) in sections.items() if cls}
         self.classes: dict[str, Any] = dict(self.given)
@@ -131,8 +116,7 @@ class Resolver:
         cls, said = self.classes[kind], self.said[kind]
         fields = fields_of(cls) if cls else {}
         for name in said.keys() - fields.keys() - {"name", "suggest"}:
-            hint = did_you_mean(f"{kind}.{name}", [f"{kind}.{field}" for field in fields]) if fields else ""
-            error = BadInput(f"{kind}={self.names[kind]} has no setting {kind}.{name}. {hint}".strip())
+            error = no_such_setting(f"{kind}={self.names[kind]}", f"{kind}.", name, fields)
             if not self.partial_ok:
                 raise error
             self.ignored[f"{kind}.{name}"] = error
@@ -152,8 +136,7 @@ class Resolver:
     def setup(self) -> Setup:
         self.choose("game")
         config: dict[str, Any] = {"game": self.section("game")}
-        plain = instance_of(self.classes["game"], config["game"])
-        pinned: dict[str, Any] = getattr(plain, "pinned", dict)() if self.trusted else {}
+        pinned = pinned_by(instance_of(self.classes["game"], config["game"])) if self.trusted else {}
         config["game"] |= pinned
         self.sources |= {f"game.{name}": "filled in by the game" for name in pinned if name not in self.said["game"]}
         game = built_game(self.classes["game"], config["game"], self.trusted)
@@ -164,10 +147,8 @@ class Resolver:
         self.check_suggestions()
         config |= {kind: self.section(kind) for kind in SECTIONS[1:]}
         self.refuse_unknown()
-        return Setup(config | self.settings(config, game), self.classes, self.trusted, self.launch(), self.sources)
-
-    def launch(self) -> Launch:
-        return Launch(**self.values(Launch, "", self.rest))
+        launch = Launch(**self.values(Launch, "", self.rest))
+        return Setup(config | self.settings(config, game), self.classes, self.trusted, launch, self.sources)
 
     def settings(self, config: dict[str, Any], game: Any) -> dict[str, Any]:
         zeros = {}  # a suggestion must not make the run pointless or impossible
@@ -182,10 +163,9 @@ class Resolver:
         if settings["decay_steps"] is None and settings["decay_episodes"] is None:
             settings |= {"decay_steps": settings["steps"], "decay_episodes": settings["episodes"]}
             self.sources |= dict.fromkeys(("decay_steps", "decay_episodes"), "follows the budget")
-        if is_spelled(rival := (settings["rival"] or "self").partition(":")[0]) and not {"/", "\\"} & {*rival}:
-            settings["rival"] = f"./{settings['rival']}"  # it must still read as a folder when that is gone
+        settings["rival"] = settings["rival"] and lasting(settings["rival"])
         if settings["grade_on"] and self.trusted:
-            pinned: dict[str, Any] = getattr(Setup(config | settings, self.classes, True).exam_game, "pinned", dict)()
+            pinned = pinned_by(Setup(config | settings, self.classes, True).exam_game)
             settings["grade_on"] = {name: pinned.get(name, value) for name, value in settings["grade_on"].items()}
         return settings
 

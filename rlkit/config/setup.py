@@ -13,9 +13,10 @@ from rlkit.compiler.marks import is_compiled
 from rlkit.config.players import ROLES, SavedPlayer, label, spelled
 from rlkit.config.registry import registry
 from rlkit.config.settings import Launch, Settings
-from rlkit.config.values import checked, completed, fields_of
+from rlkit.config.values import checked, completed, fields_of, updated
 from rlkit.contracts.exploration import Exploration
 from rlkit.contracts.game import Game
+from rlkit.contracts.game_tools import built_from
 from rlkit.contracts.learner import Learner
 from rlkit.contracts.plugin import Plugin
 from rlkit.contracts.reward import Reward
@@ -41,8 +42,7 @@ def built_game(cls: Any, section: dict[str, Any], trusted: bool) -> Game[Any]:
     """The last few games are kept, so that a sweep solves each of them once."""
     key = cls, json.dumps(section, default=id), trusted
     if not (game := _games.pop(key, None)):
-        game = instance_of(cls, section)
-        game = game.built(trusted) if hasattr(game, "built") else game
+        game = built_from(instance_of(cls, section), trusted)
     if not isinstance(getattr(game, "move_count", None), int) or game.move_count < 1 or game.players not in (1, 2):
         raise BadInput(f"{cls.__name__} needs a `move_count` of at least 1, and `players` must be 1 or 2.")
     _games[key] = game
@@ -131,12 +131,12 @@ class Setup:
         """The game to be graded on: the same, but for the settings in `grade_on`."""
         if not self.settings.grade_on:
             return self.game
-        cls, section = self.classes["game"], dict(self.config["game"])
-        for name, value in self.settings.grade_on.items():
-            if name not in fields_of(cls):
-                raise BadInput(f"grade_on.{name} is no setting of the game. {did_you_mean(name, fields_of(cls))}")
-            value = section[name] | value if isinstance(section[name], dict) and isinstance(value, dict) else value
-            section[name] = checked(f"grade_on.{name}", value, fields_of(cls)[name])
+        cls, own = self.classes["game"], self.config["game"]
+        changes = {
+            name: own[name] | value if isinstance(own.get(name), dict) and isinstance(value, dict) else value
+            for name, value in self.settings.grade_on.items()
+        }
+        section = own | updated(cls, own, changes, "The game", "grade_on.")
         instance_of(cls, section).validate()
         return built_game(cls, section, self.trusted)
 

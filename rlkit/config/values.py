@@ -8,7 +8,7 @@ import os
 import re
 import types
 import typing
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 import numpy as np
@@ -144,6 +144,11 @@ def _convert(value: Any, hint: Any, limits: Limits) -> Any:
     return value
 
 
+def no_such_setting(owner: str, prefix: str, name: str, known: Iterable[str]) -> BadInput:
+    hint = did_you_mean(f"{prefix}{name}", [prefix + each for each in known]) if known else ""
+    return BadInput(f"{owner} has no setting {prefix}{name}. {hint}".strip())
+
+
 def checked(key: str, value: Any, field: Field) -> Any:
     """The value in the field's type, or an error that names the setting."""
     if is_unset(value):
@@ -152,3 +157,10 @@ def checked(key: str, value: Any, field: Field) -> Any:
         return _convert(value, field.hint, field.limits)
     except ValueError as error:
         raise BadInput(f"{key}={_shown(value)} {error}{'' if str(error).endswith('?') else '.'}") from None
+
+
+def updated(cls: type, values: dict[str, Any], changes: dict[str, Any], owner: str, prefix: str) -> dict[str, Any]:
+    """The settings of a class, checked, with some of them changed."""
+    for name in changes.keys() - fields_of(cls).keys():
+        raise no_such_setting(owner, prefix, name, fields_of(cls))
+    return {name: checked(prefix + name, (values | changes)[name], field) for name, field in fields_of(cls).items()}

@@ -55,3 +55,16 @@ def is_fast(game: Any) -> bool:
 def is_storable(game: Any) -> bool:
     """Whether a state can be saved as numbers, and played on from later."""
     return is_compiled(game) and bool(game.copyable)
+
+
+def pinned_by(game: Any) -> dict[str, Any]:
+    """This and the next two ask for what only an adapter has."""
+    return dict(getattr(game, "pinned", dict)())
+
+
+def built_from(game: Any, trusted: bool) -> Any:
+    return game.built(trusted) if hasattr(game, "built") else game
+
+
+def code_named_by(game: Any) -> str | None:
+    return getattr(game, "names_code", lambda: None)()

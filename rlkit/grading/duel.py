@@ -1,6 +1,5 @@
 """Exact grades for two players."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from rlkit.contracts.game import Game
 from rlkit.grading.model import OVER, Model
 
 TOLERANCE = 1e-9
-SCORE, WINS, LOSSES, WORST, TALLY = range(5)  # what to measure; further tallies follow
+FLAWLESS, SCORE, WINS, LOSSES, WORST, TALLY = range(6)  # what to measure; further tallies follow
 OWN, OTHER = 0, 1  # who is to move: the agent, or its opponent
 
 
@@ -98,29 +97,27 @@ def _play_out(model: Model, solution: Solution, own: Array, other: Array, measur
         payoffs[OVER, mover] = _payoff(model, model.start_choice, mover, measure, payoffs)
 
 
-def _judge(model: Model, solution: Solution, chances: Array, payoffs: Array, figures: Array) -> None:
-    """As many of `DuelGrade.NAMES` as `figures` has room for."""
-    flawless = 0
+def _flawless(model: Model, solution: Solution, chances: Array) -> float:
+    count = 0
     for position in range(1, model.positions + 1):
         mistakes = 0
         for choice in model.choices_of(position):
             mistakes += int(chances[choice] > 0 and not solution.is_best[choice])
-        flawless += int(mistakes == 0)
-    figures[0] = flawless / model.positions
-    for place in range(1, len(figures)):
-        other = solution.at_random if place < 5 else solution.perfectly
-        measure = (SCORE, WORST, SCORE, WINS, LOSSES, WINS, LOSSES)[place]
-        _play_out(model, solution, chances, other, measure, payoffs)
+        count += int(mistakes == 0)
+    return count / model.positions
+
+
+def _judge(model: Model, solution: Solution, own: Array, payoffs: Array, other: Array, figures: Array) -> None:
+    """Each row of `figures` names a measure, and gets its mean over both seats; for WORST, whether it holds."""
+    for place in range(len(figures)):
+        measure = int(figures[place, 0])
+        if measure == FLAWLESS:
+            figures[place, 1] = _flawless(model, solution, own)
+            continue
+        _play_out(model, solution, own, other, measure, payoffs)
         first, second, value = payoffs[OVER, OWN], payoffs[OVER, OTHER], solution.worths[0]
         holds = first >= value - TOLERANCE and second >= -value - TOLERANCE
-        figures[place] = (1.0 if holds else 0.0) if measure == WORST else (first + second) / 2
-
-
-def _measure(model: Model, solution: Solution, own: Array, other: Array, payoffs: Array, measures: Array) -> None:
-    """Replace each of `measures` by its mean over both seats."""
-    for place in range(len(measures)):
-        _play_out(model, solution, own, other, int(measures[place]), payoffs)
-        measures[place] = (payoffs[OVER, OWN] + payoffs[OVER, OTHER]) / 2
+        figures[place, 1] = float(holds) if measure == WORST else (first + second) / 2
 
 
 class DuelGrade:
@@ -131,18 +128,20 @@ class DuelGrade:
 
     def __init__(self, game: Game[Any], model: Model, solution: Solution, chances: Array) -> None:
         self.game, self.terms = game, (model, solution, chances, np.zeros((model.positions + 1, 2)))
-        self.brief, self.full = np.zeros(3), np.zeros(7 if solution.scores_at_end else 3)
-        self.judge_briefly = Call(_judge, *self.terms, self.brief)
+        tallies = range(TALLY, TALLY + model.tallies.shape[1])
+        self.figures = np.array([(measure, 0.0) for measure in (FLAWLESS, WORST, SCORE, *tallies)])
+        self.judge = Call(_judge, *self.terms, solution.at_random, self.figures)
 
-    def against(self, other: Array, measures: Iterable[int]) -> list[float]:
-        """`other` holds the chance of each of the opponent's choices."""
-        model, solution, chances, payoffs = self.terms
-        Call(_measure, model, solution, chances, other, payoffs, found := np.fromiter(measures, float))()
-        return list(found.tolist())
+    def results_against(self, other: Array) -> list[float]:
+        """The shares of wins and losses. `other` holds the chance of each of the opponent's choices."""
+        Call(_judge, *self.terms, other, figures := np.array([(WINS, 0.0), (LOSSES, 0.0)]))()
+        return list(figures[:, 1].tolist())
 
     def metrics(self, full: bool) -> dict[str, float] | None:
-        (Call(_judge, *self.terms, self.full) if full else self.judge_briefly)()
-        metrics = dict(zip(self.NAMES, (self.full if full else self.brief).tolist()))
-        if tallies := self.terms[0].tallies.shape[1]:
-            metrics |= self.game.metrics(self.against(self.terms[1].at_random, range(TALLY, TALLY + tallies)))
-        return metrics | {"unbeatable": bool(metrics["unbeatable"])}
+        self.judge()
+        solution, (flawless, holds, score, *tallies) = self.terms[1], self.figures[:, 1].tolist()
+        others = (solution.at_random, solution.perfectly) if full and solution.scores_at_end else ()
+        results = [share for other in others for share in self.results_against(other)]
+        return dict(zip(self.NAMES, [flawless, bool(holds), score, *results])) | (
+            self.game.metrics(tallies) if tallies else {}
+        )

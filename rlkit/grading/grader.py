@@ -8,7 +8,7 @@ import numpy as np
 from rlkit.compiler.calls import Call
 from rlkit.compiler.primitives import Array
 from rlkit.errors import BadInput, did_you_mean
-from rlkit.grading.duel import LOSSES, WINS, DuelGrade, Solution
+from rlkit.grading.duel import DuelGrade, Solution
 from rlkit.grading.intervals import VERSUS, Estimate
 from rlkit.grading.model import Model
 from rlkit.grading.sampled import BATCHES, Sample, Size
@@ -118,11 +118,9 @@ class Grader:
             return
         if isinstance(self.exact, DuelGrade) and "wins_vs_random" in grade.metrics and grade.metrics["exact"]:
             model, rereads = self.exact.terms[0], np.array([len(self.again)])
-            if (
-                may_ask_all
-                and Call(_read_policy, other, model, theirs := np.zeros(model.choices), self.again, rereads)()
-            ):
-                grade.metrics.update(zip(names, self.exact.against(theirs, (WINS, LOSSES))))
+            theirs = np.zeros(model.choices)
+            if may_ask_all and Call(_read_policy, other, model, theirs, self.again, rereads)():
+                grade.metrics.update(zip(names, self.exact.results_against(theirs)))
                 return
         found = Sample(self.agent, other, self.seed).estimates(size, name)
         grade.samples.update({name: found[name] for name in names})

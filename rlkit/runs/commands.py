@@ -7,11 +7,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from rlkit.config.dotted import nested
-from rlkit.config.registry import SECTIONS
+from rlkit.config.dotted import flat, nested
 from rlkit.config.resolver import resolve
 from rlkit.config.setup import Setup
 from rlkit.config.values import typed
+from rlkit.contracts.game_tools import code_named_by
 from rlkit.errors import BadInput
 
 
@@ -29,9 +29,8 @@ def _joined(words: list[object]) -> str:
 def _flat(config: dict[str, Any]) -> dict[str, Any]:
     """Names first, and the budget before the schedules that follow it."""
     names = {kind: config[kind]["name"] for kind in ("game", "opponent", "learner", "encoder", "reward", "exploration")}
-    parts = {f"{kind}.{key}": value for kind in SECTIONS for key, value in config[kind].items() if key != "name"}
-    game = {key: value for key, value in parts.items() if key.startswith("game.")}
-    return {"game": names["game"]} | game | names | parts | {key: config[key] for key in config if key not in SECTIONS}
+    parts = {key: value for key, value in flat(config).items() if not key.endswith(".name")}
+    return {"game": names["game"]} | {key: parts[key] for key in parts if key.startswith("game.")} | names | parts
 
 
 def reproducing(setup: Setup) -> str:
@@ -39,7 +38,7 @@ def reproducing(setup: Setup) -> str:
     wanted = _flat(setup.config)
     said = {key: wanted[key] for key in ("game", "learner")}
     # What the game pins by itself need not be said.
-    trusted = setup.trusted or not getattr(setup.game, "names_code", lambda: None)()
+    trusted = setup.trusted or not code_named_by(setup.game)
 
     def resolved() -> dict[str, Any]:
         classes = {kind: cls for kind, cls in setup.classes.items() if kind in said and kind != "opponent"}

@@ -33,9 +33,13 @@ class Run:
     `metrics`, `agent` and `values` are those of one `seed`, which is the first unless `load` is given another.
     """
 
-    def __init__(self, setup: Setup, result: dict[str, Any], folder: Path | None, seed: Any = None) -> None:
+    def __init__(
+        self, setup: Setup, result: dict[str, Any], folder: Path | None, seed: Any = None, **kept: Any
+    ) -> None:
+        """Without a folder, `kept` has the `agent`, the `curves` and the `episodes`."""
         self.seed, self.result, self.folder = setup.own_seed(seed, folder), result, folder
-        self.setup = setup.at(folder).for_seed(self.seed)
+        self.setup, self.kept = setup.at(folder).for_seed(self.seed), kept
+        vars(self).update(kept)
 
     @classmethod
     def open(cls, path: Path, given: dict[str, Any]) -> Self:

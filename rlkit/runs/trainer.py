@@ -2,7 +2,8 @@
 
 import functools
 import itertools
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -41,12 +42,17 @@ def _as_columns(blocks: list[tuple[int, dict[str, Any]]]) -> dict[str, Any]:
     }
 
 
-def _require_sound(setup: Setup) -> None:
-    for game in (setup.game, setup.exam_game):
-        if game.copyable and "__pure__" not in vars(game):
-            require_pure(game)
-            vars(game)["__pure__"] = True
-        solved(game, functools.partial(require_room_to_solve, setup.settings.memory_limit))
+@contextmanager
+def _sound(setup: Setup) -> Iterator[Setup]:
+    """The first seed's setup, once its games are tested and solved."""
+    setup = setup.for_seed(setup.settings.seed)
+    with compiling(setup.settings.compile):
+        for game in (setup.game, setup.exam_game):
+            if game.copyable and "__pure__" not in vars(game):
+                require_pure(game)
+                vars(game)["__pure__"] = True
+            solved(game, functools.partial(require_room_to_solve, setup.settings.memory_limit))
+        yield setup
 
 
 def _train(setup: Setup, folder: RunFolder | None, watcher: Watcher) -> Run:
@@ -79,12 +85,11 @@ def _train(setup: Setup, folder: RunFolder | None, watcher: Watcher) -> Run:
         goal = {}
     result = {"format": FORMAT, "config": setup.config, "compiled": setup.is_compiled, "goal": goal, "runs": runs}
     result |= {"opponent": setup.label("opponent")} if setup.player("opponent") else {}
-    run = Run(setup, result, path)
     if folder:
         folder.conclude(result)
-    else:
-        vars(run).update({name: _as_columns(blocks) for name, blocks in in_memory.items()}, agent=batch.first_agent)
-    return run
+        return Run(setup, result, path)
+    columns = {name: _as_columns(blocks) for name, blocks in in_memory.items()}
+    return Run(setup, result, None, agent=batch.first_agent, **columns)
 
 
 def _train_into(setup: Setup, folder: RunFolder, watcher: Watcher) -> Run:
@@ -102,9 +107,7 @@ def _train_into(setup: Setup, folder: RunFolder, watcher: Watcher) -> Run:
 
 
 def train_run(setup: Setup, path: Path | None, watcher: Watcher = unwatched) -> Run:
-    setup = setup.for_seed(setup.settings.seed)
-    with compiling(setup.settings.compile):
-        _require_sound(setup)
+    with _sound(setup) as setup:
         if path is None:
             return _train(setup, None, watcher)
         keep_saved_players(setup, None)  # refuse a wrong one before there is a folder
@@ -128,9 +131,7 @@ def resume_run(path: Path, given: dict[str, Any], watcher: Watcher = unwatched) 
             return Run(setup, folder.result() or {}, path)
         if "steps" in given:
             require_room_to_go_on(folder, setup)
-        setup = setup.for_seed(setup.settings.seed)
-        with compiling(setup.settings.compile):
-            _require_sound(setup)
+        with _sound(setup) as setup:
             if any(path.glob("agents/*.npz")):
                 require_unchanged(folder, setup)
             return _train_into(setup, folder, watcher)

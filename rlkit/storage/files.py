@@ -72,13 +72,8 @@ def as_stored(value: Any) -> Any:
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def json_bytes(content: dict[str, Any]) -> bytes:
-    return (json.dumps({"format": FORMAT, **as_stored(content)}, indent=1, ensure_ascii=False) + "\n").encode()
-
-
-def write_json(path: Path, content: dict[str, Any]) -> None:
-    with replacing(path) as file:
-        file.write(json_bytes(content))
+def json_text(content: dict[str, Any]) -> str:
+    return json.dumps({"format": FORMAT, **as_stored(content)}, indent=1, ensure_ascii=False) + "\n"
 
 
 def _checked(content: Any, path: Path) -> dict[str, Any]:

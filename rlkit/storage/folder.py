@@ -12,17 +12,7 @@ from typing import Any
 import yaml
 
 from rlkit.errors import BadInput
-from rlkit.storage.files import (
-    as_stored,
-    csv_rows,
-    json_bytes,
-    read_json,
-    reading,
-    replacing,
-    write_json,
-    write_text,
-    writing,
-)
+from rlkit.storage.files import as_stored, csv_rows, json_text, read_json, reading, replacing, write_text, writing
 
 FOLDERS = ("agents", "agents-to-come", "opponent", "rival")
 OURS = ("run.json", "config.yaml", "result.json", "curves.csv", "episodes.csv", *FOLDERS)
@@ -118,7 +108,7 @@ class RunFolder:
 
     def conclude(self, result: dict[str, Any]) -> None:
         with replacing(self.path / "result.json") as file:
-            file.write(json_bytes(result))
+            file.write(json_text(result).encode())
             file.flush()  # a full disk shows here, before any agent is replaced
             for agent in list(self._further.glob("seed-*.npz")):
                 agent.replace(self.path / "agents" / agent.name)
@@ -126,7 +116,7 @@ class RunFolder:
             self._further.rmdir()
 
     def describe(self, config: dict[str, Any], versions: dict[str, str], behaviour: dict[str, str]) -> None:
-        write_json(self.path / "run.json", {"versions": versions, "config": config, "behaviour": behaviour})
+        write_text(self.path / "run.json", json_text({"versions": versions, "config": config, "behaviour": behaviour}))
         write_text(self.path / "config.yaml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True))
 
     def config(self) -> dict[str, Any]:

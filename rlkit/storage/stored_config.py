@@ -5,8 +5,10 @@ from typing import Any
 
 from rlkit.config.registry import KINDS, SECTIONS, registry
 from rlkit.config.resolver import resolve
+from rlkit.config.sections import section_from
 from rlkit.config.setup import Setup
-from rlkit.config.values import settings_of, typed
+from rlkit.config.values import typed
+from rlkit.contracts.game_tools import code_named_by
 from rlkit.errors import BadInput
 from rlkit.storage.files import read_json, reading
 from rlkit.storage.folder import RunFolder, is_part_of
@@ -24,17 +26,11 @@ def require_as_trained(key: str, value: Any, stored: Any) -> None:
 
 def _with_class(kind: str, section: dict[str, Any], said: Any) -> dict[str, Any]:
     """A stored section with the class that `said` may bring. All else in `said` must be as it was."""
-    said = dict(said) if isinstance(said, dict) else {"name": said}
-    plugin = said.get("name", "")
-    if not isinstance(plugin, str):
-        cls = plugin if isinstance(plugin, type) else type(plugin)
-        if getattr(cls, "kind", None) != ("learner" if kind == "opponent" else kind):
-            raise BadInput(f"{kind}={plugin!r} must be the {kind}'s class.")
-        said = settings_of(plugin) | said
-        said["name"] = cls.name if registry().entry_of(cls) else section["name"]  # type: ignore[attr-defined]
+    said, cls = section_from(kind, said)
     for name, value in said.items():
-        require_as_trained(kind if name == "name" else f"{kind}.{name}", value, section.get(name, MISSING))
-    return section if isinstance(plugin, str) else section | {"name": cls}
+        if name != "name" or not cls or registry().entry_of(cls):
+            require_as_trained(kind if name == "name" else f"{kind}.{name}", value, section.get(name, MISSING))
+    return section | {"name": cls} if cls else section
 
 
 def setup_from(config: dict[str, Any], given: dict[str, Any]) -> Setup:
@@ -43,8 +39,7 @@ def setup_from(config: dict[str, Any], given: dict[str, Any]) -> Setup:
     for key, value in given.items():
         config[key] = _with_class(key, config[key], value) if key in SECTIONS else value
     setup = resolve(config, trusted=False, stored=True)
-    code = getattr(setup.game, "names_code", lambda: None)()
-    is_retyped = isinstance(given.get("game"), dict) and code in given["game"]
+    is_retyped = isinstance(given.get("game"), dict) and code_named_by(setup.game) in given["game"]
     return resolve(config, stored=True) if is_retyped else setup
 
 

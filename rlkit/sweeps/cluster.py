@@ -15,7 +15,7 @@ from rlkit.errors import RlkitError
 from rlkit.runs.batch import usable_cores
 from rlkit.runs.commands import command
 from rlkit.sweeps.jobs import DIED, Worker
-from rlkit.sweeps.plan import FAILURE, Job
+from rlkit.sweeps.plan import Job
 
 USUAL_ARRAY = 1000
 REQUEUES = 100  # after a time-out; a job goes on from its save each time
@@ -71,8 +71,7 @@ def submit(launcher: Any, planned: list[Job], worker: Worker) -> None:
     for first in range(0, len(planned), size):
         array, state = planned[first : first + size], Singleton.get_state()
         calls = [([f"folder={job.folder}"], "hydra.sweep.dir", number, "", state) for number, job in enumerate(array)]
-        for job in array:
-            (worker.path / job.folder / FAILURE).unlink(missing_ok=True)
+        worker.clear(array)
         try:
             jobs = _executor(launcher, cluster).map_array(launcher, *zip(*calls))
         except (RuntimeError, OSError, ValueError, NameError, AssertionError) as error:

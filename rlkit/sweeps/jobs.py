@@ -1,5 +1,6 @@
 """One job of a sweep, in whichever process a launcher gives it."""
 
+import itertools
 import traceback
 from contextlib import suppress
 from dataclasses import dataclass
@@ -48,8 +49,8 @@ class Worker:
         folder = self.path / job.folder
         try:
             folder.mkdir(parents=True, exist_ok=True)
+            self.clear([job])
             (folder / RUNNING).touch()
-            (folder / FAILURE).unlink(missing_ok=True)
             with sources_fixed():
                 self._train(folder, job, watcher)
         except Exception as error:
@@ -59,6 +60,11 @@ class Worker:
         finally:
             with suppress(OSError):
                 (folder / RUNNING).unlink()
+
+    def clear(self, jobs: list[Job]) -> None:
+        """Forget how they ended the last time."""
+        for job, name in itertools.product(jobs, (RUNNING, FAILURE)):
+            (self.path / job.folder / name).unlink(missing_ok=True)
 
     def fail(self, job: Job, text: str) -> None:
         with writing(folder := self.path / job.folder):

@@ -22,7 +22,7 @@ from rlkit.runs.batch import Watcher
 from rlkit.runs.signals import interruptible
 from rlkit.sweeps.cluster import submit
 from rlkit.sweeps.jobs import DIED, RUNNING, Worker
-from rlkit.sweeps.plan import FAILURE, Job, Plan
+from rlkit.sweeps.plan import Job, Plan
 from rlkit.sweeps.planning import proposed
 
 SAVING_SECONDS = 0.6  # for other processes to save, before their launcher ends them
@@ -47,9 +47,9 @@ class JobLoader(ConfigLoaderImpl):
 
 
 @contextmanager
-def hydra_terms(request: Request, path: Path) -> Iterator[dict[str, Any]]:
+def hydra_terms(request: Request, path: Path, plan: Plan) -> Iterator[dict[str, Any]]:
     """What Hydra's plugins are set up with, between the callbacks that frame a multirun."""
-    config, first = copy.deepcopy(request.master), next((job for job in Plan.read(path).jobs if job.config), None)
+    config, first = copy.deepcopy(request.master), next((job for job in plan.jobs if job.config), None)
     if first and first.config:  # so that a launcher's and a callback's own settings can refer to them
         fill(config, escaped(first.config), [word.text for word in request.words], 0)
     with open_dict(config):
@@ -86,9 +86,7 @@ def _outliving_workers(launcher: Any, waiting: list[Job], worker: Worker) -> Non
     """One dead process takes a launcher's others with it. So each job that was running is tried again alone."""
 
     def crash_of(jobs: list[Job]) -> Exception | None:
-        for job in jobs:
-            (worker.path / job.folder / RUNNING).unlink(missing_ok=True)
-            (worker.path / job.folder / FAILURE).unlink(missing_ok=True)
+        worker.clear(jobs)
         try:
             for result in launcher.launch([[f"folder={job.folder}"] for job in jobs], initial_job_idx=0):
                 _ = result.return_value  # raises what went wrong outside the job itself
@@ -114,12 +112,12 @@ def direction_of(request: Request, show: list[str]) -> str:
     return wanted
 
 
-def optimise(request: Request, worker: Worker, terms: dict[str, Any]) -> None:
+def optimise(request: Request, worker: Worker, terms: dict[str, Any], show: list[str]) -> None:
     """Let a sweeper such as Optuna's propose jobs. With a seed it proposes the same again, which is how it resumes."""
     own = terms["config"].hydra.sweeper
     with read_write(terms["config"].hydra):
         if "direction" in own:
-            own.direction = direction = direction_of(request, Plan.read(worker.path).show)
+            own.direction = direction = direction_of(request, show)
             worker = dataclasses.replace(worker, minimises=direction == "minimize")
         if OmegaConf.select(own, "sampler.seed", default=0) is None:
             own.sampler.seed = 0

@@ -7,7 +7,7 @@ from rlkit.config.settings import BUDGET, TOTALS
 from rlkit.errors import BadInput
 from rlkit.runs.batch import require_room_to_go_on
 from rlkit.runs.trainer import CHANGEABLE
-from rlkit.storage.files import read_json, reading, write_json
+from rlkit.storage.files import json_text, read_json, reading, write_text
 from rlkit.storage.folder import SWEEP_FILES, RunFolder, is_part_of
 from rlkit.storage.stored_config import setup_from
 
@@ -72,7 +72,7 @@ class Plan(NamedTuple):
         return self
 
     def write(self, path: Path) -> None:
-        write_json(path / "sweep.json", self._asdict() | {"jobs": [job._asdict() for job in self.jobs]})
+        write_text(path / "sweep.json", json_text(self._asdict() | {"jobs": [job._asdict() for job in self.jobs]}))
 
     @classmethod
     def read(cls, path: Path) -> "Plan":

@@ -11,7 +11,7 @@ from filelock import FileLock
 from hydra.core.override_parser.types import Glob
 
 from rlkit.config.fit import require_fit
-from rlkit.config.overrides import MOST_JOBS, Word, read_word, single_value
+from rlkit.config.overrides import MOST_JOBS, Word, pairs_of
 from rlkit.config.presets import GROUPS
 from rlkit.config.request import Pairs, Request, as_overrides
 from rlkit.config.resolver import Resolver
@@ -96,7 +96,7 @@ def unswept(request: Request) -> Planned:
 
 def proposed(request: Request, path: Path, overrides: list[str]) -> Job:
     """A sweeper's job, from the plan if it has been proposed before, and else added to it."""
-    own = {word.key: single_value(word) for word in map(read_word, overrides)}
+    own = dict(pairs_of(overrides))
     pairs = list(({word.key: word.values[0] for word in request.words if not word.is_sweep} | own).items())
     with FileLock(path / ".planning"):  # a launcher's processes may all be here at once
         plan = Plan.read(path)

@@ -11,10 +11,6 @@ from rlkit.grading.intervals import LEVEL, Estimate, is_yes_or_no, of_count, of_
 RESAMPLES = 2000
 
 
-def _batch(values: Array) -> int:
-    return max(1, 2_000_000 // values.size)
-
-
 def _sample(result: dict[str, Any], run: dict[str, Any], metric: str) -> Estimate:
     """One seed's figure. Release 0.1 kept no intervals, and its numbers of episodes follow from the config."""
     value, config = float(run["metrics"].get(metric, math.nan)), result["config"]
@@ -52,14 +48,8 @@ def are_distinguishable(one: Array, other: Array) -> bool:
     def difference(a: Any, b: Any, axis: int) -> Any:
         return np.mean(a, axis=axis) - np.mean(b, axis=axis)
 
-    test = stats.permutation_test(
-        (one, other),
-        difference,
-        vectorized=True,
-        n_resamples=RESAMPLES,
-        batch=_batch(one),
-        rng=np.random.default_rng(0),
-    )
+    options: Any = {"n_resamples": RESAMPLES, "batch": max(1, 2_000_000 // one.size), "rng": np.random.default_rng(0)}
+    test = stats.permutation_test((one, other), difference, vectorized=True, **options)
     return bool(test.pvalue < 1 - LEVEL)
 
 

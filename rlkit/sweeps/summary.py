@@ -45,12 +45,10 @@ def _row(number: int, job: Job, sweep: Path) -> Row:
         result = job.result(sweep)
     except BadInput as error:
         return Row(*known, "failed", str(error).partition("\n")[0])
+    if result is None and failure.exists():
+        return Row(*known, "failed", failure.read_text("utf-8").partition("\n")[0])
     if result is None:
-        return (
-            Row(*known, "failed", failure.read_text("utf-8").partition("\n")[0])
-            if failure.exists()
-            else Row(*known, "unfinished")
-        )
+        return Row(*known, "unfinished")
     runs, game = result["runs"], job.varied.get("game.id") or job.varied.get("game", "")
     row = Row(*known, "done", "", game, len(runs), all(run["metrics"]["exact"] for run in runs), result["goal"])
     row.opponent = result.get("opponent")
@@ -97,7 +95,7 @@ class Summary:
 
     def _rank(self, game: str, group: list[Row]) -> str | None:
         score, sign = _ranked_by(self.plan.show, group)
-        group.sort(key=lambda row: (-sign * round(row.metrics[score].mean, 12), row.never, _or_never(row.goal_steps)))
+        group.sort(key=lambda row: (-sign * round(row.metrics[score].mean, 12), row.never, row.goal_steps or 0))
         for rank, row in enumerate(group, 1):
             row.rank, row.score = rank, score
         if len(group) < 2 or statistics.are_distinguishable(group[0].values[score], group[1].values[score]):
@@ -131,7 +129,3 @@ class Summary:
             lines.append([row.rank, row.folder, *row.varied.values(), row.status, *figures, *estimates, row.reason])
         with replacing(self.path / "summary.csv") as file:
             file.write(csv_rows(lines))
-
-
-def _or_never(steps: float | None) -> float:
-    return math.inf if steps is None else steps

@@ -16,21 +16,20 @@ from rlkit.sweeps.jobs import Worker
 from rlkit.sweeps.plan import Job, Plan, raise_budget
 from rlkit.sweeps.summary import Summary
 
-Observer = Callable[[Path, list[Job]], AbstractContextManager[Watcher]]  # is told the folder and the jobs to do
+Observer = Callable[[Path, Plan, list[Job]], AbstractContextManager[Watcher]]  # is told the jobs that are left
 
 
 def _unobserved(*_: object) -> AbstractContextManager[Watcher]:
     return nullcontext(unwatched)
 
 
-def _finish(path: Path, request: Request, worker: Worker, observer: Observer) -> Summary:
+def _finish(path: Path, plan: Plan, request: Request, worker: Worker, observer: Observer) -> Summary:
     """The caller holds the folder's lock."""
-    plan = Plan.read(path)
     jobs = [job for job in plan.jobs if job.config and not job.is_done(path)]
-    with observer(path, jobs) as watcher, launch.hydra_terms(request, worker.path) as terms:
+    with observer(path, plan, jobs) as watcher, launch.hydra_terms(request, worker.path, plan) as terms:
         launch.launch(jobs, worker, terms, watcher)
         if plan.proposing is not None and not request.is_grid:
-            launch.optimise(request, worker, terms)
+            launch.optimise(request, worker, terms, plan.show)
             Plan.read(path)._replace(proposing=None).write(path)
     summary = Summary(path)
     summary.write_csv()
@@ -54,7 +53,7 @@ def start_sweep(request: Request, words: list[str], observer: Observer = _unobse
             require_empty(path / job.folder)
         plan.write(path)
         given = {"workers": own.workers} if own.workers else {}
-        return _finish(path, request, Worker(path.resolve(), given, is_typed=True), observer)
+        return _finish(path, plan, request, Worker(path.resolve(), given, is_typed=True), observer)
 
 
 def resume_sweep(path: Path, request: Request, changes: dict[str, Any], observer: Observer = _unobserved) -> Summary:
@@ -63,4 +62,4 @@ def resume_sweep(path: Path, request: Request, changes: dict[str, Any], observer
         if changes:
             raise_budget(path, changes)
         given = {name: value for name, value in changes.items() if name not in BUDGET}
-        return _finish(path, request, Worker(path.resolve(), given, is_typed=False), observer)
+        return _finish(path, Plan.read(path), request, Worker(path.resolve(), given, is_typed=False), observer)

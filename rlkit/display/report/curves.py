@@ -18,6 +18,11 @@ class Curve(NamedTuple):
     high: Array
 
 
+def spread(count: int, most: int = MOST_POINTS) -> Array:
+    """Places among `count`, evenly from the first to the last."""
+    return np.unique(np.linspace(0, count - 1, most).round().astype(int))
+
+
 def _averaged(x: Array, places: Array, values: Array, metric: str) -> Curve:
     """The mean of the values at each place in `x`, with the interval that a table would give it."""
     known = np.isfinite(values)
@@ -33,11 +38,11 @@ def by_steps(curves: Columns, metric: str) -> Curve:
     starts = np.flatnonzero(np.diff(curves["seed"])) + 1
     if not len(starts) and f"{metric}_low" in curves:  # one seed, whose grades are sampled
         mean, low, high = (curves[f"{metric}{part}"] for part in ("", "_low", "_high"))
-        kept = np.unique(np.linspace(0, len(mean) - 1, MOST_POINTS).round().astype(int))
+        kept = spread(len(mean))
         return Curve(*(part[kept] for part in (curves["steps"], mean, np.fmin(low, mean), np.fmax(high, mean))))
     seeds = list(zip(np.split(curves["steps"], starts), np.split(curves[metric], starts)))
     x = max((steps for steps, _ in seeds), key=lambda steps: steps[-1])
-    x = x[np.unique(np.linspace(0, len(x) - 1, MOST_POINTS).round().astype(int))]
+    x = x[spread(len(x))]
     lines = [
         np.interp(x, steps[known], values[known], left=np.nan)
         for steps, values in seeds
@@ -58,7 +63,7 @@ def by_episode(episodes: Columns, metric: str, block: int) -> Curve:
 def episodes_by_steps(episodes: Columns) -> Curve:
     """How many episodes were over after how many steps, on average."""
     lengths = by_episode(episodes, "length", 1)
-    kept = np.unique(np.linspace(0, len(lengths.x), 4 * MOST_POINTS).round().astype(int))
+    kept = spread(len(lengths.x) + 1, 4 * MOST_POINTS)
     steps, count = np.append(0, lengths.mean.cumsum())[kept], np.append(0, lengths.x)[kept]
     return Curve(steps, count, count, count)
 

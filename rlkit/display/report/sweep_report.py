@@ -12,7 +12,7 @@ import numpy as np
 from rlkit.compiler.calls import compiling
 from rlkit.display.ranking import legend, ranking, settings_of
 from rlkit.display.report.charts import MOST_CURVES, Chart
-from rlkit.display.report.curves import Columns
+from rlkit.display.report.curves import Columns, spread
 from rlkit.display.report.heat import Heat, patches
 from rlkit.display.report.pages import render
 from rlkit.display.report.progress import Levels, levels_of, progress_charts, random_grade
@@ -88,7 +88,7 @@ def _from_leader(summary: Summary, rows: list[Row]) -> tuple[Levels, str]:
 
 
 def _section(summary: Summary, game: str, rows: list[Row]) -> Section:
-    drawn = [rows[place] for place in np.unique(np.linspace(0, len(rows) - 1, MOST_CURVES).round().astype(int))]
+    drawn = [rows[place] for place in spread(len(rows), MOST_CURVES)]
     keys, (levels, command) = list(_choices(rows)), _from_leader(summary, rows)
 
     def logs(name: str) -> dict[str, Columns]:

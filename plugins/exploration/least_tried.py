@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from rlkit import Array, Random, View, compiled, highest, pick_highest, setting
+from rlkit import Array, Random, View, compiled, highest, items, pick_highest, setting
 from rlkit_plugins.exploration.visits import ByVisits, Visits
 
 
@@ -13,8 +13,9 @@ class LeastTried(ByVisits):
     epsilon: float = setting(low=0, high=1, suggested=True)
 
     def rate(self, visits: Visits, view: View, values: Array, merits: Array) -> None:
-        for place in range(len(values)):
-            merits[place] = -visits.of(view, place)
+        tries, columns = visits.of(view), items(view.columns)
+        for place in range(len(columns)):
+            merits[place] = -float(tries[columns[place]])
 
     def choose(self, visits: Visits, view: View, values: Array, progress: float, rng: Random) -> int:
         return pick_highest(self.merits(visits, view, values) if rng.random() < self.epsilon else values, rng)

@@ -14,11 +14,11 @@ class UpperConfidenceBound(ByVisits):
     c: float = setting(low=0, high=1e9)
 
     def rate(self, visits: Visits, view: View, values: Array, merits: Array) -> None:
-        total = 0.0
+        total, counts = 0.0, visits.of(view)
         for place in range(len(values)):
-            total += visits.of(view, place)
+            total += counts[view.columns[place]]
         for place in range(len(values)):
-            tries = visits.of(view, place)
+            tries = float(counts[view.columns[place]])
             merits[place] = values[place] + self.c * math.sqrt(math.log(total) / tries) if tries else math.inf
 
     def choose(self, visits: Visits, view: View, values: Array, progress: float, rng: Random) -> int:

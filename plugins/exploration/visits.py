@@ -1,8 +1,10 @@
 """What `least_tried` and `ucb` have in common."""
 
+from typing import Any
+
 import numpy as np
 
-from rlkit import Array, Exploration, Table, View, count_of, highest
+from rlkit import Array, Exploration, Table, View, count_of, highest, items
 
 
 class Visits(Table):
@@ -10,8 +12,9 @@ class Visits(Table):
         super().__init__(moves, dtype=np.uint32)
         self._merits: Array = np.zeros(moves)
 
-    def of(self, view: View, place: int) -> float:
-        return float(self.cells[view.rows[0], view.columns[place]])
+    def of(self, view: View) -> Any:
+        """How often each column was tried in this state."""
+        return items(self.cells[view.rows[0]])
 
 
 class ByVisits(Exploration[Visits]):
@@ -24,8 +27,8 @@ class ByVisits(Exploration[Visits]):
         return Visits(self.game.move_count)
 
     def record(self, visits: Visits, view: View, choice: int) -> None:
-        if visits.of(view, choice) < 2**32 - 1:
-            visits.cells[view.rows[0], view.columns[choice]] += 1
+        cell = view.rows[0], view.columns[choice]
+        visits.cells[cell] = min(int(visits.cells[cell]) + 1, 2**32 - 1)
 
     def merits(self, visits: Visits, view: View, values: Array) -> Array:
         merits = visits._merits[: len(values)]

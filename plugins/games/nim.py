@@ -82,8 +82,9 @@ class Nim(Game[Heaps]):
     def legal_moves(self, state: Heaps, out: Array) -> int:
         count = 0
         for heap in range(len(self.heaps)):
-            for more in range(min(self.size(state, heap), self.most_taken[heap])):
-                out[count] = self.first_move[heap] + more
+            first = self.first_move[heap]
+            for move in range(first, first + min(self.size(state, heap), self.most_taken[heap])):
+                out[count] = move
                 count += 1
         return count
 

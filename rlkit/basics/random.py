@@ -4,22 +4,14 @@ import math
 from typing import Any
 
 from rlkit.compiler.marks import Memory
-from rlkit.compiler.primitives import as_words, high_bits, wrapping
+from rlkit.compiler.primitives import as_words, high_bits, scramble, wrapping
 
 GOLDEN = 0x9E3779B97F4A7C15 - 2**64
-MIXERS = (0xBF58476D1CE4E5B9 - 2**64, 0x94D049BB133111EB - 2**64)
-
-
-def scramble(word: int) -> int:
-    """SplitMix64's output function: every bit of the input stirs every bit of the result."""
-    word = wrapping(word ^ high_bits(word, 34), MIXERS[0], 0)
-    word = wrapping(word ^ high_bits(word, 37), MIXERS[1], 0)
-    return word ^ high_bits(word, 33)
 
 
 def combine(digest: int, word: int) -> int:
     """A 64-bit hash of one more number."""
-    return scramble(wrapping(digest, GOLDEN, wrapping(word, 1, GOLDEN)))
+    return scramble(wrapping(int(digest), GOLDEN, wrapping(int(word), 1, GOLDEN)))
 
 
 def digest(state: Any) -> int:

@@ -1,5 +1,6 @@
 """Tables that grow with the states seen: an `Index` gives each key a row, and each `Table` holds those rows."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from rlkit.basics.random import GOLDEN
 from rlkit.compiler.calls import kernel
 from rlkit.compiler.marks import Memory
-from rlkit.compiler.primitives import Array, as_whole, high_bits, wrapping
+from rlkit.compiler.primitives import Array, as_whole, high_bits, items, wrapping
 
 UNSEEN = 0  # the row of every key that has none yet; it keeps its initial values
 
@@ -29,7 +30,8 @@ class Table(Memory):
 
     def value(self, rows: Any, column: int) -> float:
         """The sum over a state's rows: one as a rule, several with tile coding."""
-        return self._with_others(self.cells[rows[0], column], rows, column)
+        first: float = self.cells[rows[0], column]
+        return self._with_others(first, rows, column) if len(rows) > 1 else first
 
     def _with_others(self, total: float, rows: Any, column: int) -> float:
         for place in range(1, len(rows)):
@@ -38,17 +40,21 @@ class Table(Memory):
 
     def best(self, view: Any) -> float:
         """The highest value among a view's legal moves, or 0 if the game is over."""
-        best, first = -np.inf if len(view.columns) else 0.0, self.cells[view.rows[0]]
-        for place in range(len(view.columns)):
-            value = self._with_others(first[view.columns[place]], view.rows, view.columns[place])
+        rows, columns = view.rows, items(view.columns)
+        best, first, is_sum = -math.inf if len(columns) else 0.0, items(self.cells[rows[0]]), len(rows) > 1
+        for place in range(len(columns)):
+            column = columns[place]
+            value = self._with_others(first[column], rows, column) if is_sum else first[column]
             best = value if value > best else best
         return best
 
     def read(self, view: Any, out: Array, offset: int = 0) -> None:
         """Write the value of each of a view's legal moves into `out`. Their columns may lie `offset` further on."""
-        first = self.cells[view.rows[0], offset:]
-        for place in range(len(view.columns)):
-            out[place] = self._with_others(first[view.columns[place]], view.rows, offset + view.columns[place])
+        rows, columns = view.rows, items(view.columns)
+        first, is_sum = items(self.cells[rows[0], offset:]), len(rows) > 1
+        for place in range(len(columns)):
+            column = columns[place]
+            out[place] = self._with_others(first[column], rows, offset + column) if is_sum else first[column]
 
     def add(self, rows: Any, column: int, change: float) -> None:
         """Change `value` by this much."""
@@ -74,24 +80,27 @@ class Index(Memory):
         if self.size > 1:
             _fill_slots(self)
 
-    def _slot(self, key: int) -> int:
-        slot = high_bits(wrapping(key ^ high_bits(key, 32), GOLDEN, 0), self._bits)
-        while self._slots[slot] != UNSEEN and self.keys.cells[self._slots[slot]] != key:
+    def _find(self, key: int) -> tuple[int, int]:
+        """The key's slot, and the row that it holds."""
+        slot = high_bits(wrapping(key ^ key >> 32 & 2**32 - 1, GOLDEN, 0), self._bits)
+        row = int(self._slots[slot])
+        while row != UNSEEN and self.keys.cells[row] != key:
             slot = (slot + 1) & (len(self._slots) - 1)
-        return slot
+            row = int(self._slots[slot])
+        return slot, row
 
     def row(self, key: int, insert: bool) -> int:
         """The key's row. A new key gets one only with `insert`, and is `UNSEEN` otherwise."""
         key = as_whole(key)
-        slot = self._slot(key)
-        if self._slots[slot] == UNSEEN and insert:
+        slot, row = self._find(key)
+        if row == UNSEEN and insert:
             self.keys.cells[self.size] = key
-            self._slots[slot] = self.size
+            self._slots[slot] = row = self.size
             self.size += 1
-        return int(self._slots[slot])
+        return row
 
 
 @kernel
 def _fill_slots(index: Index) -> None:
     for row in range(1, index.size):
-        index._slots[index._slot(index.keys.cells[row])] = row
+        index._slots[index._find(int(index.keys.cells[row]))[0]] = row

@@ -45,6 +45,22 @@ def high_bits(_typing: Any, word: Any, count: Any) -> Any:
     return types.int64(types.int64, types.int64), build
 
 
+def _scrambled(builder: Any, word: Any) -> Any:
+    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1):
+        word = builder.mul(builder.xor(word, builder.lshr(word, WORD(shift))), WORD(factor))
+    return word
+
+
+@intrinsic
+def scramble(_typing: Any, word: Any) -> Any:
+    return types.int64(types.int64), lambda _context, builder, _, args: _scrambled(builder, args[0])
+
+
+@intrinsic
+def items(_typing: Any, array: Any) -> Any:
+    return array(array), lambda context, builder, _, args: _shared(context, builder, array, args[0])
+
+
 @intrinsic
 def as_word(_typing: Any, number: Any) -> Any:
     return types.int64(number), lambda context, builder, _, args: to_word(context, builder, args[0], number)

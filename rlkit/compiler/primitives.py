@@ -6,7 +6,7 @@ import pickle
 import struct
 import zlib
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,17 +18,33 @@ State = TypeVar("State")
 
 
 def wrapping(a: int, times: int, plus: int) -> int:
-    """a × times + plus as a signed 64-bit integer."""
-    return ((int(a) * int(times) + int(plus) + 2**63) & (2**64 - 1)) - 2**63
+    """a × times + plus as a signed 64-bit integer. These three take Python's integers, not NumPy's."""
+    return (a * times + plus + 2**63 & 2**64 - 1) - 2**63
 
 
 def high_bits(word: int, count: int) -> int:
     """The top `count` of 64 bits, as a number from 0 up."""
-    return (int(word) & (2**64 - 1)) >> (64 - count)
+    return (word & 2**64 - 1) >> 64 - count
+
+
+def scramble(word: int) -> int:
+    """SplitMix64's output function: every bit of the input stirs every bit of the result."""
+    word &= 2**64 - 1
+    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 & 2**64 - 1
+    word = (word ^ word >> 27) * 0x94D049BB133111EB & 2**64 - 1
+    word ^= word >> 31
+    return word - 2**64 if word >= 2**63 else word
+
+
+def items(array: Any) -> Any:
+    """An array to read from, place by place. Python does that several times as fast with a list."""
+    return array.tolist()
 
 
 def as_word(number: float) -> int:
     """A number's 64 bits."""
+    if type(number) is int and -(2**63) <= number < 2**63:
+        return number
     if isinstance(number, float | np.floating):
         return int(struct.unpack("q", struct.pack("d", number))[0])
     return wrapping(int(number), 1, 0)
@@ -36,6 +52,8 @@ def as_word(number: float) -> int:
 
 def as_whole(number: Any) -> int:
     """64 bits that tell a number from others, whatever its type: a whole number is itself."""
+    if type(number) is int and -(2**63) <= number < 2**63:
+        return number
     if isinstance(number, float | np.floating):
         return int(number) if abs(float(number)) < 2**63 and number == int(number) else as_word(float(number))
     return as_word(number) if -(2**63) <= int(number) < 2**64 else as_words(number)[0]
@@ -56,7 +74,14 @@ def call_python(function: Callable[[int], None], argument: int) -> None:
     function(argument)
 
 
+def _is_flat(state: Any) -> bool:
+    """Most states are a tuple of whole numbers, which are their own words."""
+    return isinstance(state, tuple) and {*map(type, state)} == {int} and -(2**63) < min(state) <= max(state) < 2**63
+
+
 def _shelved(state: Any) -> list[int]:
+    if _is_flat(state):
+        return list(state)
     if isinstance(state, tuple):
         return [word for part in state for word in _shelved(part)]
     if not isinstance(state, np.ndarray):
@@ -106,7 +131,7 @@ def _rebuild(words: Iterator[int], like: Any) -> Any:
 
 def conformed(state: Any, like: Any, name: str = "value") -> Any:
     """A compiled game's state in the types of `like`, since its words are read back as those. None lets all pass."""
-    if like is None:
+    if like is None or (_is_flat(like) and _is_flat(state) and len(state) == len(like)):
         return state
     if isinstance(like, tuple) and isinstance(state, tuple) and len(state) == len(like):
         names = getattr(like, "_fields", [name] * len(like))
@@ -136,5 +161,7 @@ def put(shelf: Array, place: int, state: Any, like: Any = None) -> None:
 
 def take(shelf: Array, place: int, like: State) -> State:
     """The state that `put` kept. `like` is any state of the same game."""
-    state: State = shelf[place, 0] if shelf.dtype == object else _rebuild(iter(shelf[place].tolist()), like)
-    return state
+    if shelf.dtype == object:
+        return cast(State, shelf[place, 0])
+    words = shelf[place].tolist()
+    return cast(State, tuple.__new__(type(like), words) if _is_flat(like) else _rebuild(iter(words), like))  # type: ignore[type-var]

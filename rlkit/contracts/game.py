@@ -58,7 +58,7 @@ class Game(GameTools[State]):
         count = 0
         for move in range(self.move_count):
             out[count] = move
-            count += int(self.is_legal(state, move))
+            count += 1 if self.is_legal(state, move) else 0
         return count
 
     def cut_off(self, state: State) -> bool:

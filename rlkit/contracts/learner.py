@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from rlkit.basics.numbers import count_of, highest
 from rlkit.basics.random import Random
 from rlkit.compiler.marks import compiled
-from rlkit.compiler.primitives import Array
+from rlkit.compiler.primitives import Array, items
 from rlkit.contracts.encoder import Encoder
 from rlkit.contracts.plugin import Plugin
 
@@ -64,11 +64,11 @@ class Learner(Plugin, Generic[Kept]):
 
     def chances(self, memory: Kept, view: View, values: Array, out: Array) -> None:
         """Its policy: the chance that the trained agent plays each move. By default a best one, ties at random."""
-        best = highest(values)
+        best, numbers = highest(values), items(values)
         ties = count_of(values, best)
         share = 1 / ties if ties else math.nan
         for place in range(len(values)):
-            out[place] = share * (values[place] == best)
+            out[place] = share * (numbers[place] == best)
 
     def learn(self, memory: Kept, step: Step) -> None:
         """Change the memory after one step. All that it needs to know is in the memory and the step."""

@@ -9,7 +9,7 @@ from rlkit.basics.numbers import pick
 from rlkit.basics.random import Random
 from rlkit.basics.table import Index
 from rlkit.compiler.marks import Memory
-from rlkit.compiler.primitives import Array
+from rlkit.compiler.primitives import Array, items
 from rlkit.contracts.encoder import Encoder
 from rlkit.contracts.learner import Learner, View
 from rlkit.errors import BadInput, Diverged
@@ -32,8 +32,8 @@ class Agent(Memory):
         count = game.legal_moves(state, self._moves[side])
         if count == 0:
             raise ValueError("the game has no legal move here, but its `step` did not say that it is over")
-        moves = self._moves[side][:count]
-        columns = encoder.columns(state, moves, self._columns[side][:count])
+        moves = self._moves[side, :count]
+        columns = encoder.columns(state, moves, self._columns[side, :count])
         return View(state, game.player(state), moves, columns, encoder.rows(state, self.index, insert))
 
     def values(self, view: View) -> Array:
@@ -44,8 +44,8 @@ class Agent(Memory):
     def chances(self, view: View, values: Array) -> Array:
         chances, total = self._chances[: len(values)], 0.0
         self.learner.chances(self.memory, view, values, chances)
-        for place in range(len(chances)):
-            total += math.inf if chances[place] < 0 else chances[place]
+        for chance in items(chances):
+            total += math.inf if chance < 0 else chance
         if math.isnan(total):
             raise Diverged
         if abs(total - 1) > 1e-4:

@@ -11,11 +11,7 @@ from rlkit.contracts.game import Game
 from rlkit.contracts.reward import Reward
 
 
-class Turn(NamedTuple):
-    state: Any
-    reward: float
-    score: float
-    over: bool
+Turn = tuple[Any, float, float, bool]  # the state, the reward, the score, and whether the game is over
 
 
 class Match(Memory):
@@ -34,11 +30,11 @@ class Match(Memory):
 
     def begin(self, seat: int) -> Turn:
         self.reset(seat)
-        return self.answered(Turn(self.game.start(self.rng), 0.0, 0.0, False))
+        return self.answered((self.game.start(self.rng), 0.0, 0.0, False))
 
     def play(self, state: Any, move: int, activities: Array) -> Turn:
         turn = self.moved(state, move, activities)
-        self.score += turn.score
+        self.score += turn[2]
         return self.answered(turn)
 
     def moved(self, state: Any, move: int, activities: Array) -> Turn:
@@ -48,7 +44,7 @@ class Match(Memory):
             tally = as_floats(self.game.tally(state, after, score))
             for place in range(len(tally)):
                 self.tallies[place] += tally[place]
-        return Turn(after, float(self.reward.reward(state, move, after, score)), float(score), bool(over))
+        return after, float(self.reward.reward(state, move, after, score)), float(score), bool(over)
 
     def answered(self, turn: Turn) -> Turn:
         return turn
@@ -66,13 +62,14 @@ class Duel(Match):
         self._opponent, self._stops = opponent, graded and not game.continuing
 
     def answered(self, turn: Turn) -> Turn:
-        while not turn.over and self.game.player(turn.state) != self.seat:
-            if self._stops and self.is_cut_off(turn.state):
+        state, reward, score, over = turn
+        while not over and self.game.player(state) != self.seat:
+            if self._stops and self.is_cut_off(state):
                 break
             if self.length > 2 * self.game.max_steps:
                 raise ValueError("one player has kept the turn for twice the game's max_steps")
-            move, activities = self._opponent.best_move(turn.state, self.rng)
-            reply = self.moved(turn.state, move, activities)
-            self.score -= reply.score
-            turn = Turn(reply.state, turn.reward - reply.reward, turn.score - reply.score, reply.over)
-        return turn
+            move, activities = self._opponent.best_move(state, self.rng)
+            state, their_reward, their_score, over = self.moved(state, move, activities)
+            self.score -= their_score
+            reward, score = reward - their_reward, score - their_score
+        return state, reward, score, over

@@ -62,10 +62,10 @@ class LoopState(Memory):
             match.reset(self.game.player(state))
             return state
         self.trail_length, self.trail_seed = 0, match.rng.state
-        turn = match.begin(self.episodes & (self.game.players - 1))
-        if turn.over:  # the opponent has ended it before the learner's first move
-            self.ends_episode(match, turn.state, True)
-        return turn.state
+        first, _, _, over = match.begin(self.episodes & (self.game.players - 1))
+        if over:  # the opponent has ended it before the learner's first move
+            self.ends_episode(match, first, True)
+        return first
 
     def visit(self, agent: Agent, state: Any) -> View:
         known = agent.index.size
@@ -115,8 +115,8 @@ class LoopState(Memory):
         elif self.playing:
             counts = match.length, match.score, match.tallies.copy()
             match.rng.state = self.trail_seed
-            state = match.begin(match.seat).state
+            state = match.begin(match.seat)[0]
             for row in self.trail[: self.trail_length]:
-                state = match.play(state, int(row[0]), row[1:]).state
+                state = match.play(state, int(row[0]), row[1:])[0]
             match.length, match.score, match.tallies[:] = counts
             self.pause(state)

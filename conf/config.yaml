@@ -28,7 +28,7 @@ seed: 0 # the first seed
 seeds: 1 # how many consecutive seeds to run, up to 100,000
 out: null # the folder for the results; null: a new one under outputs/
 workers: null # how many seeds train at once; null: one for each core
-compile: true # false runs the same loop as plain Python, for a debugger
+compile: auto # auto compiles when that saves time; true always; false never, as for a debugger
 grade_episodes: 40000 # how many episodes a sampled grade plays
 grade_steps: 60000 # it stops sooner after this many moves, once it has 30 episodes; null: it does not
 grade_on: {} # settings of the game that differ in grading, as in grade_on.track=oval

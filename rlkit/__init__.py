@@ -9,7 +9,7 @@ from rlkit.basics.table import Index, Table
 from rlkit.basics.trajectory import Remembered, Trajectory
 from rlkit.compiler.calls import kernel, vectorised
 from rlkit.compiler.marks import Memory, compiled
-from rlkit.compiler.primitives import Array, as_floats, call_python, items, put, take
+from rlkit.compiler.primitives import Array, as_floats, call_python, items, pace, put, take
 from rlkit.config.hooks import hookimpl
 from rlkit.config.text_files import read_yaml, user_path
 from rlkit.contracts.encoder import Encoder
@@ -34,7 +34,8 @@ __all__ = [
     "Index", "Learner", "Line", "Memory", "Misfit", "Model", "Number", "Picture", "Plugin", "Random", "Remembered",
     "Reward", "RlkitError", "Run", "Scene", "Step", "Table", "Trajectory", "View", "__version__", "as_floats",
     "bin_of", "call_python", "check", "combine", "compiled", "count_of", "did_you_mean", "fade", "formula",
-    "highest", "hookimpl", "is_fast", "items", "kernel", "load", "make", "model_of", "pick", "pick_highest", "put",
+    "highest", "hookimpl", "is_fast", "items", "kernel", "load", "make",
+    "model_of", "pace", "pick", "pick_highest", "put",
     "read_yaml", "setting", "solution_of", "take", "train", "user_path", "vectorised",
 ]  # fmt: skip
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import rlkit
 from rlkit.basics.random import digest
-from rlkit.compiler.calls import compiling
+from rlkit.compiler.choice import compiling
 from rlkit.contracts.observation import Bounds
 from rlkit.storage.files import read_tree, write_tree
 from rlkit.storage.tree import flatten, restore

@@ -7,7 +7,7 @@ import pytest
 from helpers import view_of
 
 import rlkit
-from rlkit.compiler.calls import compiling
+from rlkit.compiler.choice import compiling
 from rlkit.training.policy import Policy
 from rlkit.training.rows import tables_in
 from rlkit_plugins.learners import network

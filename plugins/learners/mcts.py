@@ -40,6 +40,10 @@ class MonteCarloTreeSearch(Learner[Tree]):
     c: float = setting(low=0, high=1e9)
     rollout: int = setting(low=0, high=1_000_000, suggested=True)
 
+    @property
+    def search_steps(self) -> float:
+        return float(self.simulations * (1 + min(self.rollout, self.game.max_steps)))
+
     def new_memory(self, rng: Random) -> Tree:
         nodes = max(self.simulations, self.game.move_count) + 1
         if nodes * self.game.move_count > MOST_EDGES:

@@ -104,6 +104,11 @@ class Minimax(Learner[Search]):
             return int(max(1, min(game.max_steps, 200, (2_000_000 if is_fast(game) else 20_000) // model.positions)))
         return max(1, int(math.log(USUAL_LEAVES[game.players, is_fast(game)], max(game.move_count * _fan(game), 2))))
 
+    @property
+    def search_steps(self) -> float:
+        in_model = model.choices * (1 if self.is_exact else self.reach) if (model := model_of(self.game)) else math.inf
+        return float(2 * min(in_model, (self.game.move_count * _fan(self.game)) ** min(self.reach, 30)))
+
     def new_memory(self, rng: Random) -> Search:
         model = model_of(self.game)
         entries = 3 * model.positions * (1 if self.is_exact else self.reach) if model else 200_000

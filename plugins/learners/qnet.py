@@ -92,6 +92,7 @@ class QNet(Learner[Brain]):
 
     name = "qnet"
     uses_rows = False
+    rounds_freely = True
     hidden: int = setting(low=1, high=4096)
     rate: float = setting(low=0, high=1e30, suggested=True)
     final_rate: float | None = setting(low=0, high=1e30)

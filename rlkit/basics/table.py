@@ -8,7 +8,7 @@ import numpy as np
 from rlkit.basics.random import GOLDEN
 from rlkit.compiler.calls import kernel
 from rlkit.compiler.marks import Memory
-from rlkit.compiler.primitives import Array, as_whole, high_bits, items, wrapping
+from rlkit.compiler.primitives import Array, as_key, high_bits, items, pace, wrapping
 
 UNSEEN = 0  # the row of every key that has none yet; it keeps its initial values
 
@@ -89,9 +89,9 @@ class Index(Memory):
             row = int(self._slots[slot])
         return slot, row
 
-    def row(self, key: int, insert: bool) -> int:
+    def row(self, key: Any, insert: bool) -> int:
         """The key's row. A new key gets one only with `insert`, and is `UNSEEN` otherwise."""
-        key = as_whole(key)
+        key = as_key(key)
         slot, row = self._find(key)
         if row == UNSEEN and insert:
             self.keys.cells[self.size] = key
@@ -103,4 +103,5 @@ class Index(Memory):
 @kernel
 def _fill_slots(index: Index) -> None:
     for row in range(1, index.size):
+        pace(row / index.size)
         index._slots[index._find(int(index.keys.cells[row]))[0]] = row

@@ -6,7 +6,7 @@ from typing import Any
 
 from rlkit.basics.random import Random
 from rlkit.checks.trial import Flaw, Trial, random_play
-from rlkit.compiler.calls import compiling
+from rlkit.compiler.choice import compiling
 from rlkit.compiler.primitives import as_words
 from rlkit.contracts.game import Game
 from rlkit.contracts.picture import Grid, Scene
@@ -107,7 +107,7 @@ def lists_its_outcomes(trial: Trial) -> None:
 
 def plays_as_it_is_listed(trial: Trial) -> None:
     """real play bears out the model for exact grades"""
-    with compiling(trial.setup().settings.compile):
+    with compiling(trial.setup().mode):
         truth = solved(_game(trial))
     if truth.is_flawed:
         raise Flaw(f"{truth.obstacle}.")

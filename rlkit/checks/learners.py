@@ -8,7 +8,7 @@ import numpy as np
 
 from rlkit.basics.random import Random
 from rlkit.checks.trial import Flaw, Remark, Trial, are_same, random_play, trained
-from rlkit.compiler.calls import compiling
+from rlkit.compiler.choice import compiling
 from rlkit.compiler.marks import compiled
 from rlkit.compiler.primitives import Array
 from rlkit.contracts.game import Game
@@ -72,7 +72,7 @@ def _require_value(trial: Trial, game: Tiny, expected: float, problem: str, fix:
     learner = trial.first_setup().classes["learner"]
     if not (learner.trains and learner.bootstraps):
         raise Remark("Left out: it does not bootstrap.")
-    for steps in (3000, 100_000 if trial.first_setup().is_compiled else 20_000):
+    for steps in (3000, 100_000 if trial.first_setup().is_fast else 20_000):
         if abs((value := _start_values(trial, game, steps)[0]) - expected) < 0.1 * abs(expected):
             return
     raise Flaw(

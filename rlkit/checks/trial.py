@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from rlkit.compiler.calls import compiling
+from rlkit.compiler.choice import compiling
+from rlkit.compiler.marks import is_marked
 from rlkit.config.defaults import main_config
 from rlkit.config.registry import registry
 from rlkit.config.request import Request
@@ -70,7 +71,7 @@ def random_play(game: Game[Any]) -> Iterator[playout.Played]:
 
 
 def trained(setup: Setup, saved: Tree | None = None) -> GradedSession:
-    with compiling(setup.settings.compile):
+    with compiling(setup.mode):
         session = GradedSession(setup, 0)
         if saved:
             session.restore(saved)
@@ -116,7 +117,7 @@ def resumes_exactly(trial: Trial) -> None:
 def compiled_equals_plain(trial: Trial) -> None:
     """compiled and plain Python agree"""
     fast, plain = (trial.first_setup(steps=60, evaluate_every=0, compile=flag) for flag in (True, False))
-    if not fast.is_compiled:
+    if not (fast.mode and is_marked(fast.classes[trial.kind])):
         raise Remark("It runs as plain Python. Mark the class @compiled for speed.")
     if not are_same(trained(fast).snapshot(), trained(plain).snapshot()):
         raise Flaw(

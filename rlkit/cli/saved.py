@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from rlkit.cli.arguments import given
-from rlkit.compiler.calls import compiling
+from rlkit.compiler.choice import compiling
 from rlkit.runs.run import Run
 
 
@@ -15,7 +15,7 @@ from rlkit.runs.run import Run
 def opened(folder: Path, words: list[str]) -> Iterator[Run]:
     """A run that was trained without compiling is shown without it."""
     run = Run.open(folder, given(words, ("seed",)))
-    with compiling(run.setup.settings.compile):
+    with compiling(run.setup.mode):
         yield run
 
 

@@ -62,7 +62,8 @@ def train(request: Request) -> None:
 
 def show(run: Run) -> None:
     out, said = console(), verdict(run)
-    out.print(f"{said.title}: {said.effort}{'' if run.result['compiled'] else ' (plain Python)'}\n")
+    is_plain = bool(run.own["steps"]) and not run.result["compiled"]
+    out.print(f"{said.title}: {said.effort}{' (plain Python)' * is_plain}\n")
     out.print(said.headline, style="bold green" if said.success else "bold")
     table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
     table.add_column(no_wrap=True)

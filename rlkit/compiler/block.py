@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlkit.compiler.marks import Memory, Record, is_compiled
+from rlkit.compiler.marks import Crossing, Memory, Opaque, Record, crossing_of
 from rlkit.compiler.primitives import as_word
 
 
@@ -25,12 +25,10 @@ class Layout(NamedTuple):
     members: tuple[tuple[str, "Layout"], ...] = ()
 
 
-class NotCompiled(Exception):
-    """A plugin among the values is not marked as compiled."""
-
-
 NUMBERS: dict[type, Layout] = {kind: Layout("number", 1, np.dtype(kind).name) for kind in (bool, int, float)}
 UNUSABLE = Layout("unusable", 0)  # it must still hide the class's default of the same name
+OBJECT = Layout("object", 1)
+ARRAY_TYPES = {np.dtype(code).name: np.dtype(code) for code in "?bBhHiIqQfd"} | {"array": np.ndarray}
 OPTIONAL = {int | None: int, float | None: float}
 
 
@@ -38,6 +36,18 @@ OPTIONAL = {int | None: int, float | None: float}
 def _class_facts(cls: type) -> tuple[list[str], dict[str, Any]]:
     derived = inspect.getmembers_static(cls, lambda member: isinstance(member, functools.cached_property))
     return [name for name, _ in derived], typing.get_type_hints(cls)
+
+
+def calls_python(layout: Layout) -> bool:
+    return layout.kind == "method" or any(calls_python(member) for _, member in layout.members)
+
+
+def stays_plain(plugin: Record) -> bool:
+    return any(member.kind == "method" for _, member in Block()._add_plugin(plugin).members)
+
+
+def tuple_name(cls: type) -> str:
+    return f"{cls.__qualname__}({','.join(getattr(cls, '_fields', ()))})"
 
 
 class Block:
@@ -56,6 +66,8 @@ class Block:
             value = float(value) if hint is float else value
             self.words.append(as_word(value))
             return NUMBERS[type(value)]
+        if isinstance(value, Opaque) or (isinstance(value, np.ndarray) and value.dtype == object):
+            return self._add_object(value.value if isinstance(value, Opaque) else value, OBJECT)
         if isinstance(value, np.ndarray | list):
             return self._add_array(value)
         if isinstance(value, Record):
@@ -66,10 +78,13 @@ class Block:
             self.words.append(as_word(value.item()))
             return Layout("number", 1, value.dtype.name)
         if inspect.isroutine(value):
-            self.keep_alive.append(value)
-            self.words.append(id(value))
-            return Layout("function", 1)
+            return self._add_object(value, Layout("function", 1))
         return Layout("none", 0) if value is None else None
+
+    def _add_object(self, value: Any, layout: Layout) -> Layout:
+        self.keep_alive.append(value)
+        self.words.append(id(value))
+        return layout
 
     def _add_array(self, value: Any) -> Layout | None:
         if isinstance(value, list) and not all(type(item) in NUMBERS for item in value):
@@ -91,15 +106,23 @@ class Block:
         return Layout("tuple", len(self.words) - start, type(value), tuple(members))
 
     def _add_plugin(self, plugin: Record) -> Layout:
-        if not is_compiled(plugin):
-            raise NotCompiled
         if "__block__" not in vars(plugin):  # a plugin never changes, so lay it out once
-            block = Block()
-            vars(plugin)["__block__"] = block, block._add_record(plugin)
+            block, crossing = Block(), crossing_of(plugin)
+            vars(plugin)["__block__"] = block, block._add_plain(crossing) if crossing else block._add_record(plugin)
         block, layout = vars(plugin)["__block__"]
         self.keep_alive.append(block)
         self.words += block.words
         return typing.cast(Layout, layout)
+
+    def _add_plain(self, crossing: Crossing) -> Layout:
+        """Its layout tells nothing of its code, so an edit needs no new machine code."""
+        members = [(name, self.add(value) or UNUSABLE) for name, value in crossing.facts.items()]
+        classes = ARRAY_TYPES | {tuple_name(cls): cls for cls in crossing.tuples} | {"new": tuple.__new__}
+        for name, (method, result) in crossing.methods.items():
+            layout = Layout("method", 2, Block().add(result))
+            members.append((name, self._add_object(method, layout)))
+            self._add_object(classes, layout)
+        return Layout("record", len(self.words), crossing.contract, tuple(members))
 
     def _add_record(self, record: Record) -> Layout:
         cls: type = type(record)
@@ -107,14 +130,24 @@ class Block:
         for name in derived:
             getattr(record, name)
         start, members = len(self.words), []
+        if isinstance(record, Memory):  # it may be handed to a plain plugin
+            members.append(("__itself__", self._add_object(record, OBJECT)))
+        owner = getattr(record, getattr(cls, "memory_of", ""), None)
         for name, value in sorted(vars(record).items()):
             place = len(self.words)
+            if name == "memory" and owner and stays_plain(owner):
+                value = Opaque(value)
             if name.startswith("__"):
                 continue
             layout = self.add(value, hints.get(name)) or UNUSABLE
             members.append((name, layout))
             if isinstance(record, Memory) and layout.kind == "number":
                 self.numbers.append((record, name, place, type(np.zeros((), layout.detail).item())))
-            elif isinstance(record, Memory) and layout.kind == "array" and self.keep_alive[-1] is value:
+            elif (
+                isinstance(record, Memory)
+                and isinstance(value, np.ndarray)
+                and layout.size
+                and self.keep_alive[-1] is value
+            ):
                 self.arrays.append((record, name, weakref.ref(self.keep_alive.pop())))  # a grown table frees the old
         return Layout("record", len(self.words) - start, cls, tuple(members))

@@ -1,58 +1,70 @@
 """Machine code on disk. Whatever is wrong with the cache costs the time to compile, and nothing else.
 
 Numba's own cache trusts what it reads, fails where it cannot write, and has an index that races between processes.
+Looking into this one needs no Numba.
 """
 
+import functools
 import hashlib
 import os
-import pickle
+import sys
 import uuid
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from numba.core import serialize
-from numba.core.compiler import CompileResult
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
-from numba.misc.appdirs import user_cache_dir
-
 SEAL = 32  # bytes
 
+known: dict[str, Any] = {}  # the entry points of this process, by their stems
 
-def _files(name: str) -> list[Path]:
-    chosen = os.environ.get("NUMBA_CACHE_DIR")
-    folders = [chosen] if chosen else [Path(__file__).with_name("__pycache__"), user_cache_dir("rlkit", False)]
-    return [Path(folder, f"{name}.nbc") for folder in folders]
+
+def _folders() -> Iterator[Path]:
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        yield Path(chosen)
+        return
+    yield Path(__file__).with_name("__pycache__")
+    import platformdirs
+
+    yield platformdirs.user_cache_path("rlkit", False)
+
+
+@functools.cache
+def _compiler() -> bytes:
+    return b"".join([sys.version.encode(), *map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))])
+
+
+def stem_for(digest: str) -> str:
+    """How a file's name begins. The rest tells the processor and Numba's version."""
+    return hashlib.sha256(digest.encode() + _compiler()).hexdigest()[:24]
+
+
+def holds(stem: str) -> bool:
+    with suppress(OSError):
+        return any(any(folder.glob(f"{stem}_*.nbc")) for folder in _folders())
+    return False
 
 
 def _seal(name: str, content: bytes) -> bytes:
     return hashlib.sha256(name.encode() + content).digest()
 
 
-def load(name: str) -> Any:
-    """The entry point that was kept under this name, or None."""
-    for file in _files(name):
-        with suppress(OSError, ImportError, AttributeError), global_compiler_lock:  # it may name a class that is gone
-            stored = file.read_bytes()
+def load(name: str) -> bytes | None:
+    for folder in _folders():
+        with suppress(OSError):
+            stored = (folder / f"{name}.nbc").read_bytes()
             if stored[:SEAL] == _seal(name, stored[SEAL:]):
-                cpu_target.target_context.refresh()
-                rtsys.initialize(cpu_target.target_context)
-                return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(stored[SEAL:])).entry_point
+                return stored[SEAL:]
     return None
 
 
-def keep(name: str, result: Any) -> None:
-    if result.library.has_dynamic_globals:  # it holds an address, such as a large constant array's
-        return
-    content = serialize.dumps(result._reduce())
-    for file in _files(name):
-        draft = file.with_suffix(f".{uuid.uuid4().hex}")
+def keep(name: str, content: bytes) -> None:
+    for folder in _folders():
+        draft = folder / f"{name}.{uuid.uuid4().hex}"
         try:
-            file.parent.mkdir(parents=True, exist_ok=True)
+            folder.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(_seal(name, content) + content)
-            draft.replace(file)
+            draft.replace(folder / f"{name}.nbc")
             return
         except OSError:
             with suppress(OSError):

@@ -1,57 +1,123 @@
-"""Calls a function as machine code if every plugin among its arguments allows it, and as Python if not."""
+"""Calls a function as Python or as machine code."""
 
+import collections
 import functools
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+import logging
+import math
+from collections.abc import Callable
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
 
-from rlkit.compiler import fingerprint
-from rlkit.compiler.block import Block, Layout, NotCompiled
-from rlkit.errors import RlkitError
+from rlkit.compiler import cache, choice, fingerprint
+from rlkit.compiler.block import Block, Layout, calls_python
+from rlkit.compiler.marks import Record, is_compiled
+from rlkit.compiler.primitives import pacer
+from rlkit.errors import BadInput, RlkitError
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-_allowed = ContextVar("compiling", default=True)
+
+FARTHEST = 20  # times the work so far; nothing more is concluded from a beginning
+
+log = logging.getLogger("rlkit")
+_spent = collections.defaultdict[Any, float](float)  # seconds as Python, for each function and layout
+_refused: set[Any] = set()  # by Numba
 
 
-@contextmanager
-def compiling(allowed: bool) -> Iterator[None]:
-    token = _allowed.set(allowed)
-    try:
-        yield
-    finally:
-        _allowed.reset(token)
+class _Outpaced(BaseException):
+    """Machine code is ready, and would finish sooner than Python even if it began again."""
 
 
 class Call(Generic[Result]):
     """A function with its arguments, cheap to call again and again."""
 
-    def __init__(self, function: Callable[..., Result], *arguments: Any) -> None:
-        self.function, self.arguments = function, arguments
+    def __init__(self, function: Callable[..., Result], *arguments: Any, cost: float = choice.KERNEL) -> None:
+        self.function, self.arguments, self.cost, self.outlook = function, arguments, cost, choice.outlook.get()
         self.entry: Callable[[int], Result] | None = None
-        if _allowed.get() and (layout := self._lay_out()):
-            from rlkit.compiler.entries import entry_for
-
-            with fingerprint.sources_fixed(is_one_call=True):
-                self.entry = entry_for(function, layout, fingerprint.of_call(function, layout))
+        is_marked = all(is_compiled(each) for each in arguments if isinstance(each, Record))
+        self.layout = self._lay_out() if self.outlook.mode and is_marked and choice.has_numba() else None
+        self.key = function, hash(self.layout)
+        self.is_cached: bool | None = None  # None until it is worth finding out
 
     def _lay_out(self) -> Layout | None:
         self.block = Block()
-        try:
-            layout = self.block.add(self.arguments)
-        except NotCompiled:
-            return None
+        layout = self.block.add(self.arguments)
         words = np.array(self.block.words, np.int64)
         self.address = words.ctypes.data
         self.views: dict[type, Any] = {int: words.data, bool: words.data, float: words.view(float).data}
         return layout
 
-    def __call__(self) -> Result:
+    def prepare(self, ahead: float = 0.0) -> bool:
+        """Get machine code if that pays, with at least `ahead` seconds of Python to come. True once there is some."""
+        if self.entry or not self.layout or self.key in _refused:
+            return self.entry is not None
+        stake = _spent[self.key] + ahead * self.outlook.repeats
+        vet = self.outlook.vet if self.outlook.vet and fingerprint.has_foreign_code(self.layout) else None
+        cost = max(self.cost, choice.LOOP) if vet else self.cost
+        is_due = self.outlook.mode != "auto" or stake > cost * choice.slowness()
+        in_all = max(sum([*_spent.values()]) + ahead * self.outlook.repeats, self.outlook.seconds)
+        may_load = choice.is_numba_imported() or in_all > choice.IMPORT * choice.slowness()
+        if is_due or (may_load and self.is_cached is None):
+            with fingerprint.sources_fixed(is_one_call=True):
+                stem = cache.stem_for(fingerprint.of_call(self.function, self.layout))
+                self.is_cached = is_due or stem in cache.known or cache.holds(stem)
+                if self.is_cached:
+                    self.entry = self._entry(self.layout, stem, is_due, vet)
+        return self.entry is not None
+
+    def _entry(self, layout: Layout, stem: str, may_compile: bool, vet: Any) -> Callable[[int], Result] | None:
+        try:
+            from rlkit.compiler import entries
+        except ImportError as error:
+            self.layout = None
+            _say_once(f"Numba cannot be imported, so this runs as plain Python: {error}")
+            return None
+        try:
+            entry = entries.entry_for(self.function, layout, stem) if may_compile else entries.loaded(stem)
+        except BadInput:
+            if not calls_python(layout):
+                raise
+            _refused.add(self.key)
+            _say_once("A compiled plugin needs more of a plain one than its contract, so all run as plain Python.")
+            return None
+        if entry and vet:
+            vet()
+        return entry
+
+    def __call__(self, ahead: float = 0.0) -> Result:
+        self.prepare(ahead)
+        return self.as_prepared()
+
+    def as_prepared(self) -> Result:
         if self.entry is None:
+            if not self.layout:
+                return self.function(*self.arguments)
+            try:
+                return self._as_python()
+            except _Outpaced:
+                pass
+        return self._as_machine_code()
+
+    def _as_python(self) -> Result:
+        began, next_look = choice.clock(), 0.02
+
+        def look(share: float) -> None:
+            nonlocal next_look
+            if (spent := choice.clock() - began) > next_look:
+                next_look = 1.2 * spent
+                if self.prepare(spent * min(1 / max(share, 1e-9), FARTHEST)):
+                    raise _Outpaced
+
+        token = pacer.set(look)
+        try:
             return self.function(*self.arguments)
+        finally:
+            pacer.reset(token)
+            _spent[self.key] += choice.clock() - began
+
+    def _as_machine_code(self) -> Result:
+        assert self.entry
         for memory, name, array in self.block.arrays:
             if getattr(memory, name) is not array():
                 self._lay_out()
@@ -64,19 +130,29 @@ class Call(Generic[Result]):
         except RlkitError:
             raise
         except (ArithmeticError, LookupError, ValueError) as error:
-            error.add_note("This was raised in compiled code. To see the line, run again with compile=false.")
+            if error.__traceback__ and not error.__traceback__.tb_next:
+                error.add_note("This was raised in compiled code. To see the line, run again with compile=false.")
             raise
         for memory, name, place, kind in self.block.numbers:
             setattr(memory, name, kind(views[kind][place]))
         return result
 
 
+@functools.cache
+def _say_once(text: str) -> None:
+    log.warning(text)
+
+
 def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Mark a function of arrays and records that is worth compiling even when plain Python calls it."""
+    """Mark a function of arrays and records that is worth compiling even when plain Python calls it.
+
+    One that calls `pace` is compiled only if it takes long.
+    """
+    ahead = 0.0 if "pace" in function.__code__.co_names else math.inf
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Result:
-        return Call(function, *arguments)()
+        return Call(function, *arguments)(ahead)
 
     fingerprint.KERNELS[call] = function
     return cast(Callable[Arguments, Result], call)

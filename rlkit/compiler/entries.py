@@ -4,17 +4,22 @@ import functools
 import gc
 import hashlib
 import logging
-import sys
+import pickle
 import threading
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
 from types import FunctionType
 from typing import Any
 
 import llvmlite.binding
 import numba
 import numpy as np
+from numba.core import serialize
+from numba.core.compiler import CompileResult
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 
 from rlkit.compiler import cache
 from rlkit.compiler.block import Layout
@@ -24,8 +29,7 @@ from rlkit.errors import BadInput
 log = logging.getLogger("rlkit")
 task: Any = None  # each entry is a copy of `_entry` with globals of its own
 arguments: Any = None
-_entries: dict[str, Callable[[int], Any]] = {}
-_compiling = threading.Lock()
+_compiling = threading.RLock()
 
 
 def _entry(address: int) -> Any:
@@ -33,13 +37,12 @@ def _entry(address: int) -> Any:
 
 
 @functools.cache
-def _toolchain() -> bytes:
+def _toolchain() -> str:
     """The processor is part of the name, as the nodes of a cluster may share one cache folder."""
-    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
-    versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
+    versions = numba.__version__, llvmlite.__version__, np.__version__
     processor = llvmlite.binding.get_host_cpu_name(), llvmlite.binding.get_host_cpu_features().flatten()
     options = numba.config.CPU_NAME, numba.config.CPU_FEATURES, numba.config.BOUNDSCHECK
-    return repr([sources, versions, processor, options]).encode()
+    return hashlib.sha256(repr([versions, processor, options]).encode()).hexdigest()[:12]
 
 
 @functools.cache
@@ -47,12 +50,21 @@ def _announce() -> None:
     log.info("Compiling this combination of plugins. It takes a few seconds, and only the first time.")
 
 
-def entry_for(function: Callable[..., Any], layout: Layout, digest: str) -> Callable[[int], Any]:
+def loaded(stem: str) -> Callable[[int], Any] | None:
+    """The entry point from this process or from the cache."""
+    with _compiling, global_compiler_lock, suppress(ImportError, AttributeError):  # it may name a class that is gone
+        if stem not in cache.known and (content := cache.load(f"{stem}_{_toolchain()}")):
+            cpu_target.target_context.refresh()
+            rtsys.initialize(cpu_target.target_context)
+            cache.known[stem] = CompileResult._rebuild(cpu_target.target_context, *pickle.loads(content)).entry_point
+    return cache.known.get(stem)
+
+
+def entry_for(function: Callable[..., Any], layout: Layout, stem: str) -> Any:
     with _compiling:
-        if digest not in _entries:
-            name = f"{function.__name__}_{hashlib.sha256(digest.encode() + _toolchain()).hexdigest()[:24]}"
-            _entries[digest] = cache.load(name) or _compile(function, layout, name)
-        return _entries[digest]
+        if not loaded(stem):
+            cache.known[stem] = _compile(function, layout, f"{stem}_{_toolchain()}")
+        return cache.known[stem]
 
 
 def _compile(function: Callable[..., Any], layout: Layout, name: str) -> Any:
@@ -61,7 +73,7 @@ def _compile(function: Callable[..., Any], layout: Layout, name: str) -> Any:
     _announce()
     scope = {"__name__": __name__, "task": lowering.helper(function), "arguments": lowering.reader(layout)}
     entry = FunctionType(_entry.__code__, scope)
-    entry.__qualname__ = name
+    entry.__qualname__ = f"{function.__name__}_{name}"
     dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True)(entry)
     collecting = gc.isenabled()
     gc.disable()  # Numba makes millions of small objects, and sweeping them takes a tenth of its time
@@ -73,5 +85,6 @@ def _compile(function: Callable[..., Any], layout: Layout, name: str) -> Any:
         if collecting:
             gc.enable()
     (result,) = dispatcher.overloads.values()
-    cache.keep(name, result)
+    if not result.library.has_dynamic_globals:  # else it holds an address, such as a large constant array's
+        cache.keep(name, serialize.dumps(result._reduce()))
     return result.entry_point

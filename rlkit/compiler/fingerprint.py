@@ -58,15 +58,15 @@ def is_own(value: FunctionType | ModuleType) -> bool:
     return package not in ("numba", "numpy")
 
 
-def _codes(code: CodeType) -> Iterator[CodeType]:
+def codes_in(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _codes(constant)
+            yield from codes_in(constant)
 
 
 def names_in(function: FunctionType) -> list[str]:
-    return sorted({name for code in _codes(function.__code__) for name in code.co_names})
+    return sorted({name for code in codes_in(function.__code__) for name in code.co_names})
 
 
 def compilable_members(cls: type) -> dict[str, Any]:
@@ -127,7 +127,7 @@ def _describe_function(function: FunctionType, seen: dict[Any, int]) -> Any:
     # A module may be handed to a helper, which then reads its own names from it.
     helpers = [each for each in (*used, *cells) if isinstance(each, FunctionType)]
     names = sorted({*names, *(name for each in helpers for name in names_in(each))})
-    codes = [_essence(code) for code in _codes(function.__code__)]
+    codes = [_essence(code) for code in codes_in(function.__code__)]
     file, options = Path(function.__code__.co_filename), vars(function).get("vectorised")
     overloads = _source_if_it_uses_numba(file, file.stat().st_mtime_ns) if os.path.isfile(file) else None  # noqa: PTH113
     return _describe([codes, used, cells, function.__defaults__, options, overloads], names, seen)
@@ -153,7 +153,7 @@ def _once(key: Any, description: Callable[[], Any], parts: Callable[[], Iterable
     with sources_fixed(is_one_call=True):
         if key not in _known:
             _known[key] = _digest(description())
-            if all(part.__module__.startswith(("rlkit.", BUILT_IN, "builtins")) for part in parts()):
+            if not any(map(is_foreign, parts())):
                 _built_in.add(key)
         return _known[key]
 
@@ -173,6 +173,14 @@ def classes_in(layout: Layout) -> Iterator[type]:
         yield layout.detail
     for _, member in layout.members:
         yield from classes_in(member)
+
+
+def is_foreign(definition: Any) -> bool:
+    return not definition.__module__.startswith(("rlkit.", BUILT_IN, "builtins"))
+
+
+def has_foreign_code(layout: Layout) -> bool:
+    return any(map(is_foreign, classes_in(layout)))
 
 
 def of_call(function: Callable[..., Any], layout: Layout) -> str:

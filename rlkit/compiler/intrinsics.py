@@ -11,10 +11,13 @@ from numba.core import cgutils
 from numba.core.errors import TypingError
 from numba.extending import intrinsic
 
+from rlkit.compiler import objects
+from rlkit.compiler.primitives import STIR
 from rlkit.errors import BadInput
 
 WORD = ir.IntType(64)
 WORDS = types.int64[::1]
+STATE_RULE = "a compiled game's state holds numbers, arrays and tuples"
 
 
 def to_word(context: Any, builder: Any, value: Any, kind: Any) -> Any:
@@ -83,6 +86,26 @@ def as_whole(_typing: Any, number: Any) -> Any:
     return types.int64(number), lambda context, builder, _, args: _to_whole(context, builder, args[0], number)
 
 
+def _to_key(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+    if not isinstance(kind, types.BaseTuple):
+        return _to_whole(context, builder, value, kind)
+    word = WORD(len(kind))
+    for part in zip(cgutils.unpack_tuple(builder, value), kind):
+        word = _scrambled(builder, builder.add(builder.mul(word, WORD(STIR)), _to_key(context, builder, *part)))
+    return word
+
+
+@intrinsic
+def as_key(_typing: Any, key: Any) -> Any:
+    _require_numbers(key, "a compiled encoder's key holds numbers and tuples", types.Number | types.Boolean)
+    return types.int64(key), lambda context, builder, _, args: _to_key(context, builder, args[0], key)
+
+
+@intrinsic
+def pace(_typing: Any, share: Any) -> Any:
+    return types.none(share), lambda context, *_: context.get_dummy_value()
+
+
 def _uniform(numbers: Any, kind: Any, convert: Any) -> Any:
     """A tuple gets one type throughout. Arrays and lists have that already."""
     if not isinstance(numbers, types.BaseTuple):
@@ -128,12 +151,14 @@ def call_python(_typing: Any, function: Any, argument: Any) -> Any:
     return types.none(function, types.int64), build
 
 
-def _require_numbers(kind: Any) -> None:
+def _require_numbers(
+    kind: Any, rule: str = STATE_RULE, leaves: Any = types.Number | types.Boolean | types.Array
+) -> None:
     if isinstance(kind, types.BaseTuple):
         for part in kind:
-            _require_numbers(part)
-    elif not isinstance(kind, types.Number | types.Boolean | types.Array):
-        raise TypingError(f"a compiled game's state holds numbers, arrays and tuples, not {kind}")
+            _require_numbers(part, rule, leaves)
+    elif not isinstance(kind, leaves):
+        raise TypingError(f"{rule}, not {kind}")
 
 
 def _count(context: Any, builder: Any, value: Any, kind: Any) -> Any:
@@ -237,8 +262,10 @@ def conformed(_typing: Any, state: Any, like: Any) -> Any:
 
 @intrinsic
 def put(_typing: Any, shelf: Any, place: Any, state: Any, like: Any = None) -> Any:
-    _require_numbers(state)
     like = types.Omitted(None) if like is None else like
+    if state == objects.OBJECT:
+        return types.none(shelf, types.int64, state, like), objects.put
+    _require_numbers(state)
     kind = _conforming(state, like)
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -251,6 +278,8 @@ def put(_typing: Any, shelf: Any, place: Any, state: Any, like: Any = None) -> A
 
 @intrinsic
 def take(_typing: Any, shelf: Any, place: Any, like: Any) -> Any:
+    if like == objects.OBJECT:
+        return like(shelf, types.int64, like), objects.take
     _require_numbers(like)
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -14,7 +14,7 @@ from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic, is_jitted, models, overload_attribute, overload_method, register_model
 from numba.np.arrayobj import populate_array
 
-from rlkit.compiler import fingerprint, intrinsics, primitives
+from rlkit.compiler import fingerprint, intrinsics, objects, primitives
 from rlkit.compiler.block import UNUSABLE, Layout
 from rlkit.compiler.intrinsics import WORD, from_word, to_word
 from rlkit.compiler.marks import Memory
@@ -37,6 +37,9 @@ class RecordType(types.Type):
                 self.members[name] = offset, member
             offset += member.size
         super().__init__(f"{self.cls.__name__}#{fingerprint.of_call(self.cls, layout)}")
+
+    def type_of(self, name: str) -> Any:
+        return numba_type(self.members[name][1])
 
 
 def _with_compiled_helpers(function: Any) -> FunctionType:
@@ -103,14 +106,19 @@ def _jitted_anew(dispatcher: Any) -> Any:
 
 
 @functools.cache
-def _record_class(cls: type, _digest: str) -> Any:
-    """One class of Numba types per record class, so that equal method names do not clash."""
+def _record_class(cls: type, _digest: str, own: tuple[tuple[str, bool], ...]) -> Any:
+    """One class of Numba types per record class, so that equal method names do not clash.
+
+    `own` names the members that a plain plugin brings in place of the class's, and whether each is a method.
+    """
     kind = type(f"{cls.__name__}Type", (RecordType,), {})
     register_model(kind)(lambda manager, typ: models.PrimitiveModel(manager, typ, WORD.as_pointer()))
     for name, member in fingerprint.compilable_members(cls).items():
-        if isinstance(member, FunctionType):
+        if (name, True) in own:
+            overload_method(kind, name, jit_options=OPTIONS, strict=False)(_asker(name))
+        elif isinstance(member, FunctionType):
             overload_method(kind, name, jit_options=OPTIONS, strict=False)(_chooser(member))
-        elif isinstance(member, property):
+        elif isinstance(member, property) and (name, False) not in own:
             overload_attribute(kind, name, jit_options=OPTIONS, strict=False)(_chooser(member.fget))
     return kind
 
@@ -118,6 +126,33 @@ def _record_class(cls: type, _digest: str) -> Any:
 def _chooser(method: Any) -> Any:
     implementation = functools.cache(lambda: _with_compiled_helpers(method))
     return functools.wraps(method)(lambda *_args, **_kwargs: implementation())
+
+
+def _asker(name: str) -> Any:
+    """A method that calls a plain plugin's method of that name."""
+
+    def typed(_typing: Any, record: RecordType, terms: Any) -> Any:
+        offset, layout = record.members[name]
+        result = numba_type(layout.detail)
+
+        def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+            method, classes = (
+                _load(context, builder, builder.gep(args[0], [WORD(offset + word)]), Layout("function", 1))
+                for word in range(2)
+            )
+            with objects.in_python(context, builder, classes) as python:
+                boxed = [python.box(*each) for each in zip(cgutils.unpack_tuple(builder, args[1], len(terms)), terms)]
+                return python.unbox(python.call(method, *boxed), result)
+
+        return result(record, terms), build
+
+    ask = intrinsic(typed)
+
+    def method(record: Any, *terms: Any) -> Any:
+        return ask(record, terms)
+
+    method.__qualname__ = f"plain_{name}"
+    return lambda record, *terms: method
 
 
 def numba_type(layout: Layout) -> Any:
@@ -130,6 +165,8 @@ def numba_type(layout: Layout) -> Any:
             return types.Optional(numba_type(layout.detail))
         case "tuple":
             return types.BaseTuple.from_types([numba_type(part) for _, part in layout.members], layout.detail)
+        case "object":
+            return objects.OBJECT
         case "record":
             return _record_type(layout, fingerprint.of_call(layout.detail, layout))
     return types.voidptr if layout.kind == "function" else types.none
@@ -139,7 +176,8 @@ def numba_type(layout: Layout) -> Any:
 def _record_type(layout: Layout, _digest: str) -> Any:
     for _, member in layout.members:
         numba_type(member)  # its methods must be known before Numba meets the member
-    return _record_class(layout.detail, fingerprint.of_definition(layout.detail))(layout)
+    hidden = [(name, member.kind == "method") for name, member in layout.members if hasattr(layout.detail, name)]
+    return _record_class(layout.detail, fingerprint.of_definition(layout.detail), tuple(hidden))(layout)
 
 
 def _load(context: Any, builder: Any, at: Any, layout: Layout, changes: bool = False) -> Any:
@@ -175,6 +213,8 @@ def _load(context: Any, builder: Any, at: Any, layout: Layout, changes: bool = F
                 parts.append(_load(context, builder, at, part))
                 at = builder.gep(at, [WORD(part.size)])
             return context.make_tuple(builder, kind, parts)
+        case "object":
+            return objects.held(context, builder, builder.inttoptr(word(0), cgutils.voidptr_t))
         case "function":
             return builder.inttoptr(word(0), cgutils.voidptr_t)
     return context.get_dummy_value()
@@ -186,7 +226,7 @@ class _RecordAttributes(AttributeTemplate):
 
     def generic_resolve(self, record: RecordType, name: str) -> Any:
         if name in record.members:
-            return numba_type(record.members[name][1])
+            return None if record.members[name][1].kind == "method" else record.type_of(name)
         return typeof(record.constants[name]) if name in record.constants else None
 
 

@@ -1,11 +1,13 @@
 """The few operations that Python and machine code spell differently; intrinsics.py has the other spelling."""
 
 import dataclasses
+import functools
 import hashlib
 import pickle
 import struct
 import zlib
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -15,6 +17,9 @@ from rlkit.errors import BadInput
 
 Array = NDArray[Any]
 State = TypeVar("State")
+STIR = 0x2545F4914F6CDD1D
+
+pacer = ContextVar[Callable[[float], None] | None]("pacer", default=None)
 
 
 def wrapping(a: int, times: int, plus: int) -> int:
@@ -61,7 +66,7 @@ def as_whole(number: Any) -> int:
 
 def as_wholes(numbers: Any) -> Any:
     """As `as_floats`, but no bit of a whole number is lost. Read each place with `as_whole`."""
-    return numbers
+    return numbers.tolist() if isinstance(numbers, np.ndarray) else numbers
 
 
 def as_floats(numbers: Any) -> Any:
@@ -72,6 +77,36 @@ def as_floats(numbers: Any) -> Any:
 def call_python(function: Callable[[int], None], argument: int) -> None:
     """Call any Python function from compiled code. Results come back through an array that both hold."""
     function(argument)
+
+
+def pace(share: float) -> None:
+    """Say what share of a kernel's work is done. If it is too slow as Python, it begins again as machine code."""
+    if look := pacer.get():
+        look(share)
+
+
+def as_key(key: Any) -> int:
+    """An encoder's key as 64 bits. It is a number, a text, or a tuple of those."""
+    if type(key) is int and -(2**63) <= key < 2**63:
+        return key
+    try:
+        return _hashed(key)
+    except TypeError:  # a list or an array
+        if isinstance(key, dict | set):
+            return _hashed.__wrapped__(key)
+        return _hashed.__wrapped__(tuple(map(as_key, key)) if np.iterable(key) else key.item())
+
+
+@functools.lru_cache(2**16)
+def _hashed(key: Any) -> int:
+    if isinstance(key, int | float | np.number | np.bool_):
+        return as_whole(key)
+    if isinstance(key, tuple):
+        return functools.reduce(lambda word, part: scramble(wrapping(word, STIR, _hashed(part))), key, len(key))
+    if isinstance(key, str | bytes):
+        text = key.encode(errors="surrogatepass") if isinstance(key, str) else key
+        return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest(), "little", signed=True)
+    raise BadInput(f"A key holds {key!r}. An encoder's `key` must return a number, a text, or a tuple of those.")
 
 
 def _is_flat(state: Any) -> bool:
@@ -98,6 +133,8 @@ def shelf_width(state: Any) -> int:
 
 def as_words(state: Any) -> list[int]:
     """All that a state holds, as 64-bit numbers. Each container adds its length, so that nesting counts."""
+    if type(state) is tuple and _is_flat(state):
+        return [len(state), *state]
     if isinstance(state, float | np.number | np.bool_) or (isinstance(state, int) and abs(state) < 2**63):
         return [as_word(state)]  # type: ignore[arg-type]
     if isinstance(state, np.ndarray) and state.dtype.kind in "biuf":
@@ -131,8 +168,10 @@ def _rebuild(words: Iterator[int], like: Any) -> Any:
 
 def conformed(state: Any, like: Any, name: str = "value") -> Any:
     """A compiled game's state in the types of `like`, since its words are read back as those. None lets all pass."""
-    if like is None or (_is_flat(like) and _is_flat(state) and len(state) == len(like)):
+    if like is None:
         return state
+    if _is_flat(like) and _is_flat(state) and len(state) == len(like):
+        return tuple(state)
     if isinstance(like, tuple) and isinstance(state, tuple) and len(state) == len(like):
         names = getattr(like, "_fields", [name] * len(like))
         return tuple(map(conformed, state, like, names))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rlkit.compiler.calls import compiling
+from rlkit.compiler.choice import compiling
 from rlkit.config.defaults import defaults_of
 from rlkit.config.players import is_spelled
 from rlkit.config.registry import SECTIONS, registry
@@ -26,7 +26,7 @@ def require_fit(setup: Setup) -> None:
     said |= {"rival": (rival, setup.rival)} if setup.rival and is_spelled(rival) else {}  # a mere name may be left out
     if setup.settings.restarts and not is_storable(game):
         raise Misfit(f"restarts needs a compiled game whose states can be stored, and {name} is none. Use restarts=0.")
-    with compiling(setup.settings.compile):  # a plugin may have the game listed
+    with compiling(setup.mode):  # a plugin may have the game listed
         for kind, (text, plugin) in said.items():
             if plugin and kind in ("opponent", "rival") and game.players != 2:
                 raise Misfit(f"{kind}={text} needs a game for two players, and {name} has one.")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from rlkit.compiler.choice import Mode
 from rlkit.contracts.plugin import setting
 
 MOST = 10**15
@@ -29,7 +30,7 @@ class Settings:
     log_episodes: int = setting(low=0, high=1_000_000)
     save_every: float = setting(low=0)
     memory_limit: float | None = setting(above=0, high=1e6)
-    compile: bool = setting()
+    compile: Mode = setting()
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rlkit.compiler.fingerprint import sources_fixed
-from rlkit.compiler.marks import is_compiled
+from rlkit.compiler.choice import Mode, has_numba
+from rlkit.compiler.fingerprint import is_foreign, sources_fixed
+from rlkit.compiler.marks import is_marked
+from rlkit.compiler.rounding import may_round
 from rlkit.config.players import ROLES, SavedPlayer, label, spelled
 from rlkit.config.registry import registry
 from rlkit.config.settings import Launch, Settings
 from rlkit.config.values import checked, completed, fields_of, updated
 from rlkit.contracts.exploration import Exploration
 from rlkit.contracts.game import Game
-from rlkit.contracts.game_tools import built_from
+from rlkit.contracts.game_tools import built_from, is_fast
 from rlkit.contracts.learner import Learner
 from rlkit.contracts.plugin import Plugin
 from rlkit.contracts.reward import Reward
@@ -178,17 +180,29 @@ class Setup:
     def exam_plugins(self) -> Plugins:
         return self._shared[1] if self.game.copyable else self.bound_to(self.exam_game.bind(_seed=self.game._seed))
 
+    @property
+    def plugin_classes(self) -> list[Any]:
+        return [cls for cls in self.classes.values() if cls and issubclass(cls, Plugin)]
+
     @functools.cached_property
-    def is_compiled(self) -> bool:
-        others = [self.unbound(kind) for kind in self.classes if kind != "game"]
-        return self.settings.compile and all(
-            is_compiled(plugin) for plugin in (self.game, *others) if isinstance(plugin, Plugin)
+    def mode(self) -> Mode:
+        """`compile` as it applies. Where the choice could change the result, the config alone makes it."""
+        if self.settings.compile == "auto" and any(map(may_round, filter(is_marked, self.plugin_classes))):
+            return has_numba()
+        return has_numba() and self.settings.compile
+
+    @property
+    def is_fast(self) -> bool:
+        """Whether all its plugins can run at machine speed."""
+        return (
+            bool(self.mode)
+            and is_fast(self.game)
+            and all(is_marked(cls) for cls in self.plugin_classes if cls.kind != "game")
         )
 
-    def foreign_classes(self) -> list[type]:
-        """The plugins that do not come with rlkit."""
-        plugins = [cls for cls in self.classes.values() if cls and issubclass(cls, Plugin)]
-        return [cls for cls in plugins if getattr(registry().entry_of(cls), "package", None) != PACKAGE]
+    def foreign_compiled_classes(self) -> list[type]:
+        """Those that do not come with rlkit."""
+        return [cls for cls in self.plugin_classes if is_marked(cls) and is_foreign(cls)]
 
     def versions(self) -> dict[str, str]:
         entries = [registry().entry_of(cls) for cls in self.classes.values() if cls]

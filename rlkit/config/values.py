@@ -127,7 +127,7 @@ def _convert(value: Any, hint: Any, limits: Limits) -> Any:
     if origin is bool and not isinstance(value, bool):
         raise ValueError("must be true or false")
     if origin is Literal and value not in parts:
-        raise ValueError(f"is not known. {did_you_mean(str(value), map(str, parts))}".rstrip("."))
+        raise ValueError(f"is not known. {did_you_mean(str(value), map(typed, parts))}".rstrip("."))
     if origin is str:
         if not isinstance(value, str | int | float | os.PathLike) or isinstance(value, bool):
             raise ValueError("must be text")

@@ -54,6 +54,11 @@ class Learner(Plugin, Generic[Kept]):
     uses_rows = True  # False for a net, which spares the keys and their memory
     analog = False  # True if `activity` may steer a game
 
+    @property
+    def search_steps(self) -> float:
+        """About how many steps of the game one call of `values` plays. A long search is compiled at once."""
+        return math.inf if "copyable" in self.needs else 0
+
     def new_memory(self, rng: Random) -> Kept:
         """What an untrained agent knows: a `Table`, an array, a `Memory` of those, or lists and dicts."""
         return None  # type: ignore[return-value]

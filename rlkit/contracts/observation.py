@@ -7,7 +7,7 @@ import numpy as np
 
 from rlkit.basics.random import combine
 from rlkit.compiler.marks import Record, compiled
-from rlkit.compiler.primitives import Array, as_floats, as_whole, as_wholes, as_word
+from rlkit.compiler.primitives import Array, as_floats, as_whole, as_wholes, as_word, items
 
 
 class Number(NamedTuple):
@@ -46,10 +46,10 @@ class Bounds(Record):
         numbers, wholes = as_floats(observation), as_wholes(observation)
         if len(numbers) != len(self.low):
             raise ValueError("observe() must give one number for each entry of the game's `observation`")
-        key, packs = 0, self.packs
+        key, packs, counts, least = 0, self.packs, items(self.counts), items(self.least)
         for place in range(len(numbers) if packs else 0):
-            whole, count = as_whole(wholes[place]), int(self.counts[place])
-            offset = whole - int(self.least[place])
+            whole, count = as_whole(wholes[place]), counts[place]
+            offset = whole - least[place]
             packs = packs & (offset >= 0) & (offset < count) & (float(whole) == float(numbers[place]))
             key = key * count + offset
         if packs:

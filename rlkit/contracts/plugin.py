@@ -60,6 +60,8 @@ class Plugin(Record):
     needs: ClassVar[Mapping[str, str]] = {}
     """Attributes that the game must have, each with the words for it: {"rule": "a rule of thumb"}."""
 
+    rounds_freely: ClassVar[bool] = False  # its machine code rounds otherwise than Python, so `auto` always compiles
+
     def validate(self) -> None:
         """Raise `BadInput` if the settings, though each within its range, make no sense."""
 

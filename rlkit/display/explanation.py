@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlkit.compiler.calls import compiling
+from rlkit.compiler.choice import compiling
 from rlkit.contracts.learner import Learner, Step
 from rlkit.display.move_values import MoveValues, amount, move_values
 from rlkit.display.playback import Frame

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlkit.compiler.calls import kernel
+from rlkit.compiler.calls import Call
+from rlkit.compiler.choice import KERNEL
 from rlkit.compiler.primitives import Array, put, take
 from rlkit.contracts.game import Game
 from rlkit.contracts.game_tools import is_fast
@@ -62,7 +63,6 @@ def is_unseen(agent: Agent, view: View) -> bool:
     return agent.index.in_use and not any(view.rows) and any(tables_in(agent.memory))
 
 
-@kernel
 def _search(agent: Agent, shelf: Array, out: Array) -> None:
     values = agent.values(agent.look(take(shelf, 0, agent.learner.game.example), 0, False))
     for place in range(len(values)):
@@ -76,7 +76,7 @@ def values_in(agent: Agent, view: View) -> Array:
         return agent.values(view).copy()
     shelf, values = game.shelf(1), np.zeros(len(view.moves))
     put(shelf, 0, view.state, game.example)
-    _search(agent, shelf, values)
+    Call(_search, agent, shelf, values, cost=2 * KERNEL)(agent.seconds_to_move())
     return values
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from rlkit.compiler.calls import Call, kernel
 from rlkit.compiler.marks import Record, compiled
-from rlkit.compiler.primitives import Array
+from rlkit.compiler.primitives import Array, pace
 from rlkit.contracts.game import Game
 from rlkit.grading.model import OVER, Model
 
@@ -40,11 +40,13 @@ class Solution(Record):
 def _solve(model: Model, parents: Array, depth: Array, order: Array, values: Array, worths: Array) -> int:
     """Fill the last three. Returns the length of the longest game, or 0 if a position can recur."""
     count = longest = 0
+    parents = parents.copy()
     for position in range(1, model.positions + 1):
         if parents[position] == 0:
             order[count] = position
             count += 1
     for place in range(model.positions):
+        pace(place / model.positions / 2)
         if place == count:
             return 0
         position = order[place]
@@ -84,6 +86,7 @@ def _play_out(model: Model, solution: Solution, own: Array, other: Array, measur
     """Row OVER of `payoffs` ends up with the agent's payoff from the first and from the second seat."""
     payoffs[OVER, OWN] = payoffs[OVER, OTHER] = 0.0
     for place in range(model.positions - 1, -1, -1):
+        pace(1 - place / model.positions)
         position = solution.order[place]
         for mover in range(2):
             chances = own if mover == OWN else other

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlkit.compiler.calls import Call
-from rlkit.compiler.primitives import Array
+from rlkit.compiler.primitives import Array, pace
 from rlkit.errors import BadInput, did_you_mean
 from rlkit.grading.duel import DuelGrade, Solution
 from rlkit.grading.intervals import VERSUS, Estimate
@@ -47,6 +47,7 @@ def _read_policy(agent: Agent, model: Model, chances: Array, again: Array, count
     """
     chances[0] = 1.0
     for number in range(model.positions + count[0]):
+        pace(number / model.positions)
         is_again = number >= model.positions
         position = again[number - model.positions] if is_again else number + 1
         view = agent.look(model.state(position, agent.learner.game.example, is_again), 0, False)
@@ -84,7 +85,7 @@ class Grader:
         if not self.exact:
             return self.obstacle
         self.rereads[0] = len(self.again) if full else min(len(self.again), 4 * REREAD)
-        return (self.exact.metrics(full) or WANDERS) if self.read_policy() else FICKLE
+        return (self.exact.metrics(full) or WANDERS) if self.read_policy(self.agent.seconds_to_move()) else FICKLE
 
     def measure(self, size: Size, full: bool) -> Grade:
         if isinstance(found := self._worked_out(full), str):
@@ -119,7 +120,7 @@ class Grader:
         if isinstance(self.exact, DuelGrade) and "wins_vs_random" in grade.metrics and grade.metrics["exact"]:
             model, rereads = self.exact.terms[0], np.array([len(self.again)])
             theirs = np.zeros(model.choices)
-            if may_ask_all and Call(_read_policy, other, model, theirs, self.again, rereads)():
+            if may_ask_all and Call(_read_policy, other, model, theirs, self.again, rereads)(other.seconds_to_move()):
                 grade.metrics.update(zip(names, self.exact.results_against(theirs)))
                 return
         found = Sample(self.agent, other, self.seed).estimates(size, name)

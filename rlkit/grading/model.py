@@ -7,9 +7,10 @@ import numpy as np
 
 from rlkit.basics.random import Random
 from rlkit.basics.table import Index
-from rlkit.compiler.calls import kernel
+from rlkit.compiler.calls import Call
+from rlkit.compiler.choice import KERNEL
 from rlkit.compiler.marks import Memory, Record, compiled
-from rlkit.compiler.primitives import Array, as_floats, as_words, put, take
+from rlkit.compiler.primitives import Array, as_floats, as_words, pace, put, take
 from rlkit.contracts.game import Game
 from rlkit.contracts.game_tools import is_fast
 
@@ -87,7 +88,6 @@ class Listing(Memory):
         self.first_outcome[self.choices] = self.outcomes
 
 
-@kernel
 def _list_positions(game: Any, listing: Listing, rng: Random) -> int:
     """Breadth first. Returns LISTED, PAUSED after a stretch, or the obstacle."""
     untouched = rng.state
@@ -98,8 +98,9 @@ def _list_positions(game: Any, listing: Listing, rng: Random) -> int:
         listing.end_choice()
     position, pause = listing.position, listing.size() + STRETCH
     while position < listing.index.size and rng.state == untouched:
+        listing.position = position
+        pace(position / listing.index.size)
         if listing.size() > pause:
-            listing.position = position
             return PAUSED
         listing.first_choice[position] = listing.choices
         state = take(listing.states, position, game.example)
@@ -124,7 +125,8 @@ class Model(Record):
 
     start_choice = 0
 
-    def __init__(self, listing: Listing, horizon: int) -> None:
+    def __init__(self, listing: Listing, horizon: int, was_compiled: bool) -> None:
+        self.was_compiled = was_compiled
         size, outcomes = listing.index.size, listing.outcomes
         self.positions, self.choices, self.horizon = size - 1, listing.choices, horizon
         self.index, self.states = listing.index, listing.states[:size]
@@ -171,7 +173,7 @@ def listed(game: Game[Any], require_room: Callable[[float], None]) -> Model | st
     if not game.finite:
         return OBSTACLES[TOO_LARGE]
     limit = min(LIMITS[is_fast(game)], SHELF_WORDS[is_fast(game)] // max(1, game.shelf(0).shape[1]))
-    listing = Listing(game, limit)
-    while (found := _list_positions(game, listing, Random(0))) == PAUSED:
+    list_more = Call(_list_positions, game, listing := Listing(game, limit), Random(0), cost=2 * KERNEL)
+    while (found := list_more()) == PAUSED:
         require_room(32 * STRETCH)
-    return OBSTACLES.get(found) or Model(listing, game.max_steps)
+    return OBSTACLES.get(found) or Model(listing, game.max_steps, list_more.entry is not None)

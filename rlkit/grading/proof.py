@@ -8,16 +8,17 @@ import numpy as np
 from rlkit.basics.numbers import pick_highest
 from rlkit.basics.random import Random
 from rlkit.compiler.calls import Call
+from rlkit.compiler.choice import KERNEL, STEP
+from rlkit.compiler.fingerprint import is_foreign
 from rlkit.compiler.marks import Memory
 from rlkit.compiler.primitives import Array, as_floats
 from rlkit.contracts.game import Game
 from rlkit.contracts.game_tools import is_fast
 from rlkit.errors import BadInput
 from rlkit.grading.model import OVER, Model
-from rlkit.version import BUILT_IN
 
 TOLERANCE = 1e-9
-STEPS = {True: 200_000, False: 5_000}  # of episodes at most, by whether the game runs at machine speed
+STEPS = {True: 200_000, False: 5_000}  # of episodes at most, by whether it is a user's game at machine speed
 CHANCE_STEPS = {True: 500_000, False: 20_000}  # telling one chance from another takes more
 PLAIN_STEPS = {True: 100, False: 3000}  # of a compiled game, played once more as Python; by whether it is built in
 SURPRISE = 14  # a true chance is rejected in about one model of e¹⁴, which is a million
@@ -164,15 +165,15 @@ def _doubt_at(game: Game[Any], model: Model, position: int) -> str:
 def doubt_in(game: Game[Any], model: Model, worths: Array) -> str | None:
     """What is wrong with the model and how to mend it, or None if the game plays as the model says."""
     walk, has_chance = Walk(game, model, worths), len(model.target) > model.choices
-    call = Call(_walk, game, model, walk, Random(0))
-    is_quick = is_fast(game) and call.entry is not None
+    call, is_built_in = Call(_walk, game, model, walk, Random(0), cost=2 * KERNEL), not is_foreign(type(game))
+    is_quick = is_fast(game) and call.layout is not None and not is_built_in
     walk.steps = CHANCE_STEPS[is_quick] if has_chance else min(model.choices + 3 * model.horizon, STEPS[is_quick])
     walk.starts = 3 * (walk.steps // 12 if has_chance else 7)
     walk.repeats = max(walk.steps // model.choices, 1)
-    if not call():
+    if not call(math.inf if model.was_compiled and not is_built_in else (walk.steps + model.choices) * STEP):
         return _doubt_at(game, model, walk.position)
     if call.entry:
-        steps = PLAIN_STEPS[type(game).__module__.startswith(BUILT_IN)]
+        steps = PLAIN_STEPS[is_built_in]
         walk.steps, walk.starts, walk.repeats, walk.stride = steps // 2, 0, 1, 1 + 2 * model.choices // steps
         if not _walk(game, model, walk, Random(1)):
             raise BadInput(MISTRANSLATED.format(type(game).__name__))

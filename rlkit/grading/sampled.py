@@ -6,8 +6,9 @@ import numpy as np
 
 from rlkit.basics.random import Random
 from rlkit.compiler.calls import Call
+from rlkit.compiler.choice import KERNEL
 from rlkit.compiler.marks import Memory
-from rlkit.compiler.primitives import Array
+from rlkit.compiler.primitives import Array, pace
 from rlkit.contracts.reward import Reward
 from rlkit.grading.intervals import Estimate, of_batches, of_count
 from rlkit.play.agent import Agent
@@ -29,24 +30,28 @@ class Size(NamedTuple):
 
 class Totals(Memory):
     def __init__(self, tallies: int) -> None:
-        self.episodes = self.steps = self.fewest = self.in_a_row = self.batches = self.wins = self.losses = 0
+        self.episodes = self.steps = self.fewest = self.in_a_row = self.batches = self.wins = self.losses = (
+            self.luck
+        ) = 0
         self.sums: Array = np.zeros((BATCHES, 2 + tallies))  # episodes, score, tallies
 
 
 def _play(agent: Agent, match: Match, totals: Totals) -> None:
     game = match.game
-    state, over = game.example, True
+    state, over, steps = game.example, True, 0
+    totals.wins, totals.losses, totals.sums[:], match.rng.state = 0, 0, 0.0, totals.luck
     for episode in range(totals.episodes):
-        if totals.steps <= 0 and episode >= totals.fewest and episode % game.players == 0:
+        if steps >= totals.steps and episode >= totals.fewest and episode % game.players == 0:
             break
         if game.continuing and not over:
             match.reset(0)
         else:
             state, _, _, over = match.begin(episode % game.players)
         while not (over or match.is_cut_off(state)):
+            pace(max(episode / totals.episodes, (steps + match.length) / totals.steps))
             move, activities = agent.best_move(state, match.rng)
             state, _, _, over = match.play(state, move, activities)
-        totals.steps -= match.length
+        steps += match.length
         totals.wins += int(match.score > 0)
         totals.losses += int(match.score < 0)
         batch = totals.sums[episode // totals.in_a_row % totals.batches]
@@ -64,7 +69,8 @@ class Sample:
         terms = self.game, Reward(), Random(seed), True
         self.match = Duel(*terms, opponent, True) if opponent else Match(*terms)
         self.totals = Totals(len(self.match.tallies))
-        self.play = Call(_play, agent, self.match, self.totals)
+        self.play = Call(_play, agent, self.match, self.totals, cost=2 * KERNEL)
+        self.seconds_to_move = sum(each.seconds_to_move() for each in (agent, opponent) if each)
 
     def estimates(self, size: Size, against: str, batches: int = BATCHES) -> dict[str, Estimate]:
         game, totals = self.game, self.totals
@@ -72,9 +78,8 @@ class Sample:
         totals.steps, totals.fewest, totals.batches = size.steps or NO_LIMIT, size.fewest, batches
         likely = min(totals.episodes, max(size.fewest, totals.steps // game.max_steps))
         totals.in_a_row = max(likely // STRETCHES, 1) if game.continuing else game.players
-        totals.wins, totals.losses, totals.sums[:] = 0, 0, 0.0
-        self.match.rng.state = Random(self.seed, STREAM).state
-        self.play()
+        totals.luck = Random(self.seed, STREAM).state
+        self.play(self.seconds_to_move)
         found = of_batches(
             totals.sums[:, 0], totals.sums[:, 1:], lambda means: {"return": means[0], **game.metrics(means[1:])}
         )

@@ -6,7 +6,7 @@ import numpy as np
 
 from rlkit.compiler.calls import Call, kernel
 from rlkit.compiler.marks import Record, compiled
-from rlkit.compiler.primitives import Array
+from rlkit.compiler.primitives import Array, pace
 from rlkit.contracts.game import Game
 from rlkit.grading.model import OVER, Model
 
@@ -33,9 +33,11 @@ def _look_ahead(model: Model, sources: Array, first_source: Array, values: Array
     size = model.positions + 1
     due, fresh, due_in = np.arange(1, size), np.zeros(size), np.zeros(size, np.int64)
     changed, count = np.zeros(size, np.int64), size - 1
+    values[:] = 0.0
     for left in range(1, model.horizon + 1):
         changes = 0
         for position in due[:count]:
+            pace(1.0)  # nothing tells how many rounds it will take
             fresh[position] = -np.inf
             for choice in model.choices_of(position):
                 worths[choice] = model.worth(choice, values, 1.0)
@@ -62,6 +64,7 @@ def _follow(model: Model, chances: Array, presence: Array, places: Array, totals
     for step in range(model.horizon + 1):
         now, reached = step & 1, 0
         for position in places[now, :count]:
+            pace(max(step / (model.horizon + 1), work / limit[0]))
             here, presence[now, position] = presence[now, position], 0.0
             for choice in model.choices_of(position):
                 for outcome in model.outcomes_of(choice):

@@ -8,6 +8,7 @@ import numpy as np
 from rlkit.basics.numbers import pick
 from rlkit.basics.random import Random
 from rlkit.basics.table import Index
+from rlkit.compiler.choice import STEP
 from rlkit.compiler.marks import Memory
 from rlkit.compiler.primitives import Array, items
 from rlkit.contracts.encoder import Encoder
@@ -16,6 +17,8 @@ from rlkit.errors import BadInput, Diverged
 
 
 class Agent(Memory):
+    memory_of = "learner"
+
     def __init__(self, learner: Learner[Any], memory: Any, index: Index) -> None:
         self.learner, self.memory, self.index = learner, memory, index
         count = learner.game.move_count
@@ -61,6 +64,10 @@ class Agent(Memory):
                 own = analog and self.learner.analog
                 self._activities[view.moves[place]] = self.learner.activity(drive[place]) if own else place == choice
         return self._activities
+
+    def seconds_to_move(self) -> float:
+        """About how long one move takes it as plain Python, if it searches."""
+        return self.learner.search_steps * STEP
 
     def best_move(self, state: Any, rng: Random) -> tuple[int, Array]:
         """A move by its policy, and the activities that go with it."""

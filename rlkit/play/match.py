@@ -1,15 +1,15 @@
 """A game as one seat meets it: the opponent's moves are part of the world."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from rlkit.basics.random import Random
 from rlkit.compiler.marks import Memory
 from rlkit.compiler.primitives import Array, as_floats
+from rlkit.contracts import crossing  # noqa: F401 (it registers itself with the compiler)
 from rlkit.contracts.game import Game
 from rlkit.contracts.reward import Reward
-
 
 Turn = tuple[Any, float, float, bool]  # the state, the reward, the score, and whether the game is over
 

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from rlkit.compiler.calls import compiling
+from rlkit.compiler.choice import compiling, expecting
+from rlkit.compiler.marks import is_compiled
 from rlkit.config.setup import Setup
 from rlkit.errors import BadInput
 from rlkit.storage.tree import Tree
@@ -30,7 +31,7 @@ def _leaves(part: Any, path: str) -> Iterator[tuple[str, Any]]:
 
 def _numbers(session: Session) -> dict[str, Any]:
     tree: Tree = session.snapshot()
-    state = session.loop.resume()
+    state = session.loop.resume() if is_compiled(session.loop.game) else None
     return dict(_leaves(tree.parts, "")) | tree.arrays | {"values": session.agent._values, "state": state}
 
 
@@ -46,7 +47,7 @@ def _differences(one: Any, other: Any) -> Iterator[bool]:
 
 def _first_difference(setup: Setup, compiled: bool) -> str | None:
     tested, plain, deadline = Session(setup, setup.settings.seed), Session(setup, setup.settings.seed), math.inf
-    with compiling(False), warnings.catch_warnings(action="ignore"):
+    with expecting(mode=False, vet=None), warnings.catch_warnings(action="ignore"):
         for number in range(1, STEPS + 1):
             with compiling(compiled):
                 tested.advance(1)
@@ -68,7 +69,7 @@ def _first_difference(setup: Setup, compiled: bool) -> str | None:
 
 def require_agreement(setup: Setup) -> None:
     """rlkit's own plugins are held to this by its tests. A searching opponent would take too long as Python."""
-    if not (setup.is_compiled and setup.classes["learner"].trains and (foreign := setup.foreign_classes())):
+    if not (setup.mode and setup.classes["learner"].trains and (foreign := setup.foreign_compiled_classes())):
         return
     facing = player(setup, "opponent", setup.game, 0)
     if facing and "copyable" in facing.learner.needs:

@@ -1,5 +1,6 @@
 """Trains a run's seeds side by side, and hands their reports over in order."""
 
+import contextvars
 import math
 import os
 import queue
@@ -9,11 +10,12 @@ from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
 from typing import Any
 
+from rlkit.compiler.choice import expecting, repeating
 from rlkit.config.settings import BUDGET, TOTALS
 from rlkit.config.setup import Setup
-from rlkit.contracts.game_tools import is_fast
 from rlkit.errors import BadInput, Diverged, Interrupted, RlkitError
 from rlkit.play.agent import Agent
+from rlkit.runs.agreement import require_agreement
 from rlkit.runs.signals import interruptible
 from rlkit.storage.files import read_tree, reading, write_tree
 from rlkit.storage.folder import RunFolder
@@ -24,6 +26,7 @@ Report = dict[str, Any]
 Watcher = Callable[[float, GradedSession | None], None]  # the share that is done, and a seed in training
 LOOK_SECONDS = 0.03  # between two looks at the progress and the memory
 FASTEST_GROWTH = 4e9  # bytes a second; looking at the memory takes time, so it is done no sooner than need be
+TRIFLE = 0.5  # seconds of training that are dropped after bad input, so that the folder is free for another try
 PATIENCE = 2.0  # seconds after which a second Ctrl-C stops without saving
 
 
@@ -40,10 +43,17 @@ class Batch:
         self.budget = [setup.config[name] for name in BUDGET]
         self.first_agent: Agent | None = None  # kept only if there is no folder to read it from
         self.active: dict[int, GradedSession] = {}
-        self.finished = 0
+        self.finished, self.was_compiled = 0, False
+        self._vetting, self._is_vetted = threading.Lock(), False
         self.stopped_at: float | None = None
         self.warned_at = -math.inf  # that the process is about to be ended
         self.next_look = time.monotonic() + (0.5 if setup.settings.memory_limit is None else 0)
+
+    def _vet(self) -> None:
+        with self._vetting:
+            if not self._is_vetted:
+                require_agreement(self.setup)
+                self._is_vetted = True
 
     def _save(self, session: GradedSession, report: Report | None = None) -> None:
         if self.folder:
@@ -75,7 +85,7 @@ class Batch:
         if not isinstance(session, GradedSession):
             return session
         self.active[seed], saved_at = session, time.monotonic()
-        untried = bool(self.folder) and not self.setup.is_compiled
+        untried = bool(self.folder) and not self.setup.is_fast
         try:
             while session.work():
                 between_slices()
@@ -113,7 +123,7 @@ class Batch:
         watcher(done / len(self.setup.seeds), sessions[0] if sessions else None)
 
     def _in_turn(self, watcher: Watcher, heard: threading.Event) -> Iterator[Report]:
-        """Plain Python stays on the main thread, where debuggers look."""
+        """Plain Python stays on the main thread, where debuggers look. More threads would only wait for its lock."""
 
         def between_slices() -> None:
             if heard.is_set():
@@ -140,10 +150,8 @@ class Batch:
                     arrived.put((seed, error))
                     return
 
-        # Threads that call Python at every step would only take turns at the interpreter's lock.
-        workers = (self.setup.launch.workers or usable_cores()) if is_fast(self.setup.game) else 1
-        for _ in range(min(workers, len(self.setup.seeds))):
-            threading.Thread(target=work, daemon=True).start()
+        for _ in range(min(self.setup.launch.workers or usable_cores(), len(self.setup.seeds))):
+            threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
         early: dict[int, Report] = {}
         for wanted in self.setup.seeds:
             while wanted not in early:
@@ -161,24 +169,32 @@ class Batch:
     def _can_wait(self) -> bool:
         if self.stopped_at:
             return time.monotonic() - self.stopped_at < PATIENCE
-        in_slice = not self.setup.is_compiled and any(session.lock.locked() for session in self.active.values())
+        in_slice = not self.setup.is_fast and any(session.lock.locked() for session in self.active.values())
         if in_slice:
             self.stopped_at = time.monotonic()
         return in_slice
+
+    def _warn(self) -> None:
+        self.warned_at = time.monotonic()
 
     def _rescue(self, error: BaseException) -> None:
         """Save what has been trained so far. After a failure, that failure is the one to tell."""
         is_stop = isinstance(error, KeyboardInterrupt | MemoryFull)
         for session in list(self.active.values()):
-            if is_stop or session.loop.steps:
+            if is_stop or session.seconds > TRIFLE * isinstance(error, BadInput):
                 with nullcontext() if is_stop else suppress(RlkitError):
                     self._save(session)
 
     def run(self, take_report: Callable[[Report], None], watcher: Watcher) -> None:
-        with interruptible(self._can_wait, lambda: setattr(self, "warned_at", time.monotonic())) as heard:
+        with (
+            interruptible(self._can_wait, self._warn) as heard,
+            expecting(vet=self._vet),
+            repeating(len(self.setup.seeds)),
+        ):
             try:
-                for report in self._side_by_side(watcher) if self.setup.is_compiled else self._in_turn(watcher, heard):
+                for report in self._side_by_side(watcher) if self.setup.is_fast else self._in_turn(watcher, heard):
                     self.finished += 1
+                    self.was_compiled |= report.get("compiled", self.setup.mode is True)
                     take_report(report)
             except BaseException as error:
                 self.stopped_at = time.monotonic()

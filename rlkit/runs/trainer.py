@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -9,13 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from rlkit.compiler.calls import compiling
+from rlkit.compiler.choice import STEP, expecting, outlook, slowness
 from rlkit.config.settings import TOTALS
 from rlkit.config.setup import Setup
 from rlkit.errors import Interrupted, RlkitError
 from rlkit.grading.solver import goal_of, solved
 from rlkit.play.playout import require_pure
-from rlkit.runs.agreement import require_agreement
 from rlkit.runs.batch import Batch, Report, Watcher, require_room_to_go_on
 from rlkit.runs.behaviour import behaviour_of, require_unchanged
 from rlkit.runs.commands import command
@@ -27,6 +27,8 @@ from rlkit.training.headroom import MemoryFull, require_room_to_solve
 from rlkit.training.players import keep_saved_players
 
 CHANGEABLE = (*TOTALS, "memory_limit", "save_every", "workers")  # on resuming
+
+log = logging.getLogger("rlkit")
 
 
 def unwatched(*_: object) -> None:
@@ -46,7 +48,10 @@ def _as_columns(blocks: list[tuple[int, dict[str, Any]]]) -> dict[str, Any]:
 def _sound(setup: Setup) -> Iterator[Setup]:
     """The first seed's setup, once its games are tested and solved."""
     setup = setup.for_seed(setup.settings.seed)
-    with compiling(setup.settings.compile):
+    if setup.settings.compile is True and not setup.mode:
+        log.warning("Numba is not installed, so this runs as plain Python.")
+    steps = setup.settings.steps or 10 * (setup.settings.episodes or 0)
+    with expecting(mode=setup.mode, seconds=steps * setup.settings.seeds * outlook.get().repeats * STEP * slowness()):
         for game in (setup.game, setup.exam_game):
             if game.copyable and "__pure__" not in vars(game):
                 require_pure(game)
@@ -58,8 +63,7 @@ def _sound(setup: Setup) -> Iterator[Setup]:
 def _train(setup: Setup, folder: RunFolder | None, watcher: Watcher) -> Run:
     path = folder.path if folder else None
     keep_saved_players(setup, path)
-    require_agreement(setup := setup.at(path))
-    batch = Batch(setup, folder)
+    batch = Batch(setup := setup.at(path), folder)
     runs: list[dict[str, Any]] = []
     in_memory: dict[str, list[Any]] = {"curves": [], "episodes": []}
     with ExitStack() as stack:
@@ -83,7 +87,7 @@ def _train(setup: Setup, folder: RunFolder | None, watcher: Watcher) -> Run:
     goal = goal_of(setup.exam_game)
     if not all(name in run["metrics"] for name in goal for run in runs):  # only an exact grade could tell
         goal = {}
-    result = {"format": FORMAT, "config": setup.config, "compiled": setup.is_compiled, "goal": goal, "runs": runs}
+    result = {"format": FORMAT, "config": setup.config, "compiled": batch.was_compiled, "goal": goal, "runs": runs}
     result |= {"opponent": setup.label("opponent")} if setup.player("opponent") else {}
     if folder:
         folder.conclude(result)

@@ -15,6 +15,7 @@ from hydra.core.plugins import Plugins
 from hydra.types import HydraContext, RunMode
 from omegaconf import DictConfig, OmegaConf, open_dict, read_write
 
+from rlkit.compiler.choice import repeating
 from rlkit.config.hydra_internals import ConfigLoaderImpl
 from rlkit.config.request import Request, callbacks_of, escaped, fill
 from rlkit.errors import BadInput, RlkitError
@@ -73,8 +74,9 @@ def launch(jobs: list[Job], worker: Worker, terms: dict[str, Any], watcher: Watc
     """`watcher` can follow only jobs that run in this process."""
     target = str(terms["config"].hydra.launcher._target_)
     if not jobs or (target.endswith(".BasicLauncher") and not terms["config"].hydra.callbacks):
-        for job in jobs:
-            worker.do(job, watcher)
+        with repeating(len(jobs)):
+            for job in jobs:
+                worker.do(job, watcher)
         return
     if target.endswith(".LocalLauncher"):
         worker = dataclasses.replace(worker, given={"workers": 1} | worker.given)

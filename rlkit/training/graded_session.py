@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from rlkit.compiler.choice import repeating
+from rlkit.compiler.marks import is_compiled
 from rlkit.config.defaults import main_config
 from rlkit.config.players import ROLES
 from rlkit.config.setup import Setup
@@ -42,7 +44,10 @@ def sample_size(setup: Setup) -> Size:
 class GradedSession(Session):
     @functools.cached_property
     def grader(self) -> Grader:
-        return Grader(examined(self.agent, self.setup, self.seed), self.seed)
+        steps, every = self.settings.steps or 10_000, self.settings.evaluate_every
+        points = steps // every if every else 0 if every == 0 else int(8 * math.log10(steps) - 18)
+        with repeating(points * self.agent.learner.trains):
+            return Grader(examined(self.agent, self.setup, self.seed), self.seed)
 
     def prepare(self) -> None:
         if self.loop.steps == 0 and (model := model_of(self.loop.game)):
@@ -63,7 +68,7 @@ class GradedSession(Session):
             return False
         budget, episodes = (NEVER if total is None else total for total in (settings.steps, settings.episodes))
         end = budget if steps < budget else min(settings.overtime, point_after(steps, None))
-        self.train_briefly(min(end, point) if steps < point else end, episodes)
+        self.train_briefly(end, episodes, point if steps < point else NEVER)
         return True
 
     def _is_complete(self) -> bool:
@@ -108,7 +113,8 @@ class GradedSession(Session):
         game, is_usual = self.grader.agent.learner.game, self.settings.rival == main_config()["rival"]
         for role in ROLES[: 1 if is_usual and grade.metrics["exact"] else 2]:
             if other := player(self.setup, role, game, self.seed):
-                searches, is_quick = "copyable" in other.learner.needs, self.setup.is_compiled and is_fast(game)
+                searches, is_quick = "copyable" in other.learner.needs, is_fast(game) and is_compiled(other.learner)
+                is_quick &= bool(self.setup.mode)
                 size, model = SEARCHED_GAMES[is_quick] if searches else sample_size(self.setup), model_of(game)
                 size = size._replace(episodes=min(size.episodes, self.settings.grade_episodes))
                 may_ask_all = not searches or bool(is_quick and model and model.positions <= SEARCHED_POSITIONS)
@@ -156,6 +162,7 @@ class GradedSession(Session):
                 **({"samples": samples} if samples else {}),
                 **({"sampled_because": grade.obstacle} if grade.obstacle else {}),
             },
+            "compiled": self.was_compiled or (self.setup.mode is True and self.setup.is_fast),
             "curves": curve,
             "episodes": [
                 {"episode": number, "length": int(row[0]), "return": row[1], **loop.game.metrics(row[2:])}

@@ -41,6 +41,6 @@ def play(
         discount = gamma if after.player == before.player else -gamma
     last = loop.ends_episode(match, state, over)
     return Step(
-        before, move, before.columns[choice], reward, score, after, discount, over, last,
+        before, move, int(before.columns[choice]), reward, score, after, discount, over, last,
         progress, activities, policy, loop.learner_rng,
     )  # fmt: skip

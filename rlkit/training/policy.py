@@ -13,6 +13,8 @@ from rlkit.play.agent import Agent
 
 
 class Policy(Memory):
+    memory_of = "exploration"
+
     def __init__(self, exploration: Exploration[Any], rng: Random) -> None:
         self.exploration, self.memory, self.rng = exploration, exploration.new_memory(), rng
         self._progress = 0.0

@@ -10,7 +10,8 @@ import numpy as np
 
 from rlkit.basics.random import Random
 from rlkit.basics.trajectory import Trajectory
-from rlkit.compiler.calls import Call
+from rlkit.compiler.calls import FARTHEST, Call
+from rlkit.compiler.choice import LOOP, clock
 from rlkit.compiler.primitives import Array
 from rlkit.config.settings import Settings
 from rlkit.config.setup import Setup
@@ -26,6 +27,7 @@ from rlkit.training.policy import Policy
 from rlkit.training.rows import Rows, parts_of, tables_in
 
 SLICE_SECONDS = 0.05
+TIMING_SECONDS = 0.03  # the first steps are slow, and some clocks are coarse
 WATCHED = 100_000  # cells; of a larger table, `step` watches only the rows of its own step
 
 
@@ -57,7 +59,9 @@ class Session:
         self.seconds, self.graded_episodes, self.graded_score = 0.0, 0, 0.0
         self.lock = threading.Lock()  # held while what is saved changes
         self.intact = True  # False once the loop has been left by an exception
-        self._slice = 100 if setup.is_compiled and not opponent else 10
+        self.was_compiled = False
+        self._slice, self._seconds_to_answer = 1, opponent.seconds_to_move() if opponent else 0.0
+        self._plain_steps, self._plain_seconds = 0, 0.0
 
     @property
     def settings(self) -> Settings:
@@ -65,19 +69,31 @@ class Session:
 
     @functools.cached_property
     def _train(self) -> Call[None]:
-        return Call(train, self.agent, self.policy, self.match, self.loop)
+        return Call(train, self.agent, self.policy, self.match, self.loop, cost=LOOP)
 
-    def train_briefly(self, last_step: int, last_episode: int) -> None:
-        """One call of the loop, which ends at either total, or else after about SLICE_SECONDS."""
+    def _seconds_ahead(self, last_step: int, last_episode: int) -> float:
+        """How long plain Python would take to get to either total, by its pace so far."""
+        loop = self.loop
+        by_episodes = (last_episode - loop.episodes) * loop.steps / max(loop.episodes, 1)
+        left = min(last_step - loop.steps, by_episodes, NEVER if last_episode == NEVER else FARTHEST * loop.steps)
+        is_timed = self._plain_seconds > TIMING_SECONDS
+        return self._seconds_to_answer + (left * self._plain_seconds / self._plain_steps if is_timed else 0.0)
+
+    def train_briefly(self, last_step: int, last_episode: int, halt: int = NEVER) -> None:
+        """One call of the loop on the way to either total. It ends at the step `halt`, or after about SLICE_SECONDS."""
         steps, call = self.loop.steps, self._train
+        if not call.entry and call.prepare(self._seconds_ahead(last_step, last_episode)):
+            self.was_compiled, self._slice = True, 1 if self._seconds_to_answer else max(self._slice, 100)
         with self.lock:
             self.rows.make_room()
-            self.loop.allow(min(steps + self._slice, last_step), last_episode, self.rows.last)
-            self.intact, started = False, time.perf_counter()
-            call()
+            self.loop.allow(min(steps + self._slice, last_step, halt), last_episode, self.rows.last)
+            self.intact, started, busy = False, time.perf_counter(), 0.0 if call.entry or not call.layout else clock()
+            call.as_prepared()
             self.intact, spent = True, time.perf_counter() - started
             self.seconds += spent
         done = max(self.loop.steps - steps, 1)
+        if busy:
+            self._plain_steps, self._plain_seconds = self._plain_steps + done, self._plain_seconds + clock() - busy
         self._slice = max(1, min(int(done * SLICE_SECONDS / (spent + 1e-6)), 64 * max(done, self._slice)))
 
     def advance(self, steps: int | None = None, episodes: int | None = None) -> None:
@@ -149,11 +165,14 @@ class Session:
         loop.trail = loop.trail[: loop.trail_length]
         parts = self._parts() | {"course": loop, "state": loop.stored_state()}
         progress = {"curve": self.curve, "seconds": self.seconds, "graded": [self.graded_episodes, self.graded_score]}
-        return flatten(parts, self.agent.index.size, progress | {"steering": self.steering})
+        return flatten(
+            parts, self.agent.index.size, progress | {"steering": self.steering, "compiled": self.was_compiled}
+        )
 
     def restore(self, tree: Tree) -> None:
         state = restore(tree, self._parts() | {"state": self.loop.stored_state()})["state"]
         self.curve, self.seconds = tree.notes["curve"], tree.notes["seconds"]
+        self.was_compiled = tree.notes.get("compiled", False)
         self.graded_episodes, self.graded_score = tree.notes["graded"]
         self.rows.resize(self.agent.index.size)
         for _, key, value in (steering := list(tree.notes.get("steering", []))):

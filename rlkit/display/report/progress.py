@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rlkit.contracts.game_tools import is_fast
 from rlkit.display.report.charts import Chart, Scales, line_chart
 from rlkit.display.report.curves import Columns, by_episode, by_steps, episodes_by_steps, readable_range
 from rlkit.display.verdict import MEANINGS
@@ -27,7 +28,7 @@ BANDS = "Bands are 95% intervals of the mean over the seeds."
 def random_grade(run: Run) -> dict[str, Estimate]:
     """In a game that is drawn anew for each seed, the mean over the first seeds."""
     setup, size = run.setup, sample_size(run.setup)
-    size = RANDOM if setup.is_compiled and size.episodes < RANDOM.episodes else size
+    size = RANDOM if setup.mode and is_fast(setup.game) and size.episodes < RANDOM.episodes else size
     grades = [
         Grader(at_random(setup.for_seed(seed).exam_plugins().game), seed).measure(size, full=True)
         for seed in setup.seeds[: MOST_DRAWS if setup.draws_once else 1]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlkit.compiler.calls import compiling
+from rlkit.compiler.choice import compiling
 from rlkit.display.ranking import legend, ranking, settings_of
 from rlkit.display.report.charts import MOST_CURVES, Chart
 from rlkit.display.report.curves import Columns, spread
@@ -82,7 +82,7 @@ def _from_leader(summary: Summary, rows: list[Row]) -> tuple[Levels, str]:
         run = Run.open(summary.path / rows[0].folder, {})
         command = reproducing(run.setup)
         if same_game:
-            with compiling(run.setup.settings.compile):
+            with compiling(run.setup.mode):
                 levels = levels_of(run, random_grade(run))
     return levels, command
 

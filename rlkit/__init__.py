@@ -27,16 +27,16 @@ from rlkit.grading.solver import model_of, solution_of
 from rlkit.version import __version__
 
 if TYPE_CHECKING:
-    from rlkit.api import Run, check, load, make, train
+    from rlkit.api import Run, Sweep, check, load, make, resume, sweep, train
 
 __all__ = [
     "Array", "BadInput", "Box", "Cell", "Colour", "Disc", "Diverged", "Encoder", "Exploration", "Game", "Grid",
     "Index", "Learner", "Line", "Memory", "Misfit", "Model", "Number", "Picture", "Plugin", "Random", "Remembered",
-    "Reward", "RlkitError", "Run", "Scene", "Step", "Table", "Trajectory", "View", "__version__", "as_floats",
-    "bin_of", "call_python", "check", "combine", "compiled", "count_of", "did_you_mean", "fade", "formula",
-    "highest", "hookimpl", "is_fast", "items", "kernel", "load", "make",
-    "model_of", "pace", "pick", "pick_highest", "put",
-    "read_yaml", "setting", "solution_of", "take", "train", "user_path", "vectorised",
+    "Reward", "RlkitError", "Run", "Scene", "Step", "Sweep", "Table", "Trajectory", "View", "__version__",
+    "as_floats", "bin_of", "call_python", "check", "combine", "compiled", "count_of", "did_you_mean", "fade",
+    "formula", "highest", "hookimpl", "is_fast", "items", "kernel", "load", "make", "model_of", "pace", "pick",
+    "pick_highest", "put", "read_yaml", "resume", "setting", "solution_of", "sweep", "take", "train", "user_path",
+    "vectorised",
 ]  # fmt: skip
 
 

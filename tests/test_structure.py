@@ -23,6 +23,7 @@ LAYERS = [
     "checks",
     "display",
     "cli",
+    "api",
 ]
 
 

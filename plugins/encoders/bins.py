@@ -62,3 +62,12 @@ class Bins(Encoder):
         for place in range(len(numbers)):
             key = combine(key, bin_of(numbers[place], low[place], high[place], bins[place]))
         return key
+
+    def describe(self, state: Any) -> str:
+        """Each number, or the edges of its bin. The outer bins reach further."""
+        texts = []
+        for number, low, high, bins, is_cut in zip(self.game.observe(state), *self.scale):
+            width = (high - low) / bins
+            edge = low + width * bin_of(number, low, high, bins)
+            texts.append(f"{round(edge, 9) + 0:.3g} to {round(edge + width, 9) + 0:.3g}" if is_cut else f"{number:g}")
+        return ", ".join(texts)

@@ -41,9 +41,16 @@ class Eyes(Encoder):
     def key(self, state: Any) -> int:
         key = 0
         for contrast in self.contrasts(state):
-            # The root gives faint, distant light bins of its own.
-            key = key * self.bins + bin_of(math.copysign(math.sqrt(abs(contrast)), contrast), -1.0, 1.0, self.bins)
+            key = key * self.bins + self.bin(contrast)
         return key
+
+    def bin(self, contrast: float) -> int:
+        """The root gives faint, distant light bins of its own."""
+        return bin_of(math.copysign(math.sqrt(abs(contrast)), contrast), -1.0, 1.0, self.bins)
+
+    def describe(self, state: Any) -> str:
+        bins = zip(("green", "red", "brown"), map(self.bin, self.contrasts(state)))
+        return ", ".join(f"{colour} bin {number}" for colour, number in bins)
 
 
 def _fire(total: float) -> float:

@@ -17,3 +17,7 @@ class Position(Encoder):
     def key(self, car: Any) -> int:
         key: int = (car.x // self.cell) << 24 | (car.y // self.cell) << 8 | car.heading << 4 | car.speed
         return key
+
+    def describe(self, car: Any) -> str:
+        """With the corner of its cell."""
+        return str(self.game.describe(car._replace(x=car.x - car.x % self.cell, y=car.y - car.y % self.cell)))

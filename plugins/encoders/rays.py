@@ -40,11 +40,17 @@ class Rays(Encoder):
     def distance(self, car: Any, ray: int) -> int:
         return int(self.distances[car.y, car.x, (car.heading + ray - RAYS // 2) % HEADINGS])
 
+    def bin(self, car: Any, ray: int) -> int:
+        return min(self.distance(car, ray) * self.bins // self.reach, self.bins - 1)
+
     def key(self, car: Any) -> int:
         key: int = car.speed
         for ray in range(RAYS):
-            key = key * self.bins + min(self.distance(car, ray) * self.bins // self.reach, self.bins - 1)
+            key = key * self.bins + self.bin(car, ray)
         return key
+
+    def describe(self, car: Any) -> str:
+        return f"rays {','.join(str(self.bin(car, ray)) for ray in range(RAYS))} speed {5 * (car.speed + 1)}"
 
     @property
     def feature_count(self) -> int:

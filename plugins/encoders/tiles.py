@@ -37,3 +37,7 @@ class Tiles(Bins):
                 key = combine(key, bin_of(numbers[place], low[tiling, place], high[tiling, place], bins[place]))
             rows[tiling] = index.row(key, insert)
         return rows
+
+    def describe(self, state: Any) -> str:
+        """A state has several rows, so each line is a state that brought a new one."""
+        return str(self.game.describe(state))

@@ -15,6 +15,9 @@ class XDifference(Encoder):
         key: int = self.game.ball_offset(state)[0] + self.game.width - 1
         return key
 
+    def describe(self, state: Any) -> str:
+        return str(self.game.ball_offset(state)[0])
+
     @property
     def feature_count(self) -> int:
         return int(2 * self.game.width - 1)

@@ -90,6 +90,10 @@ class Breakout(Game[Flight]):
     def move_name(self, move: int) -> str:
         return ("left", "stay", "right")[move]
 
+    def describe(self, state: Flight) -> str:
+        way = f"{'right' if state.dx > 0 else 'left'},{'up' if state.dy > 0 else 'down'}"
+        return f"{state.paddle},{state.x},{state.y},{way}"
+
     def parse(self, text: str) -> Flight:
         if found := re.fullmatch(r"(\d+),(\d+),(\d+),(left|right),(up|down)", text.replace(" ", "")):
             paddle, x, y = map(int, found.groups()[:3])

@@ -122,6 +122,16 @@ class ConnectFour(Game[Stones]):
     def suggest(self) -> dict[str, Any]:
         return {"steps": 10_000_000, "overtime": 100_000_000} if 12 < self.max_steps <= 16 else {"steps": 1_000_000}
 
+    def describe(self, state: Stones) -> str:
+        """The rows from the top, as far as they hold stones."""
+        crosses, rows = state.both ^ state.mine if state.player else state.mine, list[str]()
+        for row in range(self.height):
+            cells = [self.cell(column, row) for column in range(self.width)]
+            if rows and not state.both & sum(cells):
+                break
+            rows.append("".join("x" if crosses & cell else "o" if state.both & cell else "." for cell in cells))
+        return "/".join(reversed(rows))
+
     def parse(self, text: str) -> Stones:
         state = self.example
         for move in text.replace(",", " ").split() if self.width > 10 else text.replace(",", "").replace(" ", ""):

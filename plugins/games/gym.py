@@ -5,14 +5,25 @@ import weakref
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self, cast
 
 import numpy as np
 
 from rlkit import Array, BadInput, Cell, Game, Grid, Number, Picture, Random, call_python, combine, compiled, setting
 from rlkit_plugins.games import gym_calls
 from rlkit_plugins.games.gym_calls import LOST_BITS, REWARD, TERMINATED, TRUNCATED
-from rlkit_plugins.games.gym_spaces import describe, fits, lost_bits
+from rlkit_plugins.games.gym_given import made_by, source_of
+from rlkit_plugins.games.gym_spaces import (
+    built_as,
+    describe,
+    fits,
+    legal_actions,
+    lost_bits,
+    outlines_of,
+    reader_of,
+    text_number,
+    time_limit_of,
+)
 
 USUAL_LIMIT = 1000
 TILES = {"H": Cell("H", "paper", "blue"), "G": Cell("G", "paper", "green"), "S": Cell("S"), "F": Cell()}
@@ -28,12 +39,26 @@ class Gym(Game[Any]):
     step_limit: int | None = setting(low=1, high=10_000_000)
     spaces: dict[str, Any] | None = setting()
 
+    __source__: ClassVar[Any] = None  # makes the environment, if that was given from Python
+
+    @classmethod
+    def adopt(cls, thing: Any) -> "Gym | None":
+        if not (found := source_of(thing)):
+            return None
+        given = type(cls.__name__, (cls,), {"name": cls.name, "__source__": staticmethod(found[1])})
+        return cast(Gym, given(id=f"<{found[0]}>"))
+
+    def bind(self, **others: Any) -> Self:
+        return super().bind(__source__=self.__source__, **others)
+
     def make(self) -> Any:
+        if self.__source__:
+            return made_by(self.__source__, self.kwargs, self.step_limit)
         limit = {"max_episode_steps": self.step_limit} if self.step_limit else {}
         return gym_calls.make_environment(self.id, self.kwargs | limit)
 
     def names_code(self) -> str | None:
-        return "id" if ":" in self.id else None
+        return "id" if ":" in self.id or self.id.startswith("<") else None
 
     def pinned(self) -> dict[str, Any]:
         if self.spaces:
@@ -47,7 +72,7 @@ class Gym(Game[Any]):
         return pinned
 
     def built(self, trusted: bool) -> Game[Any]:
-        if self.names_code() and not trusted:
+        if not self.__source__ and self.names_code() and (not trusted or (self.id.startswith("<") and self.spaces)):
             return Sealed(**asdict(self))
         with contextlib.closing(self.make()) as environment:
             settings = asdict(self) | self.pinned()
@@ -55,8 +80,9 @@ class Gym(Game[Any]):
                 raise BadInput(
                     f"{self.id} has other spaces than the run was trained on. (game.spaces is filled in by rlkit.)"
                 )
-            settings["spaces"] |= {"time_limit": environment.spec.max_episode_steps}  # grade_on may bring another
-            return (Tabled if gym_calls.table_is_whole_truth(environment) else Live)(**settings)
+            settings["spaces"] |= {"time_limit": time_limit_of(environment)}  # grade_on may bring another
+            game = (Tabled if gym_calls.table_is_whole_truth(environment) else Live)(**settings)
+        return Game.bind(game, __source__=self.__source__)
 
     def _stored(self, name: str) -> Any:
         if not self.spaces or name not in self.spaces:
@@ -78,15 +104,52 @@ class Gym(Game[Any]):
     def move_name(self, move: int) -> str:
         return str(self._stored("moves")[move])
 
-    def typed_numbers(self, text: str) -> list[float]:
-        with contextlib.suppress(ValueError):
-            numbers = [
-                int(part) if part.isdecimal() else float(part) for part in text.strip("[]() ").replace(",", " ").split()
-            ]
-            if len(numbers) == len(self.observation) and all(map(_admits, self.observation, numbers)):
-                return numbers
+    @cached_property
+    def outlines(self) -> dict[str, Any]:
+        if self.spaces and "outlines" in self.spaces:
+            return dict(self.spaces["outlines"])
+        with contextlib.closing(self.make()) as environment:
+            return outlines_of(environment)
+
+    def action(self, move: int) -> Any:
+        return built_as(self.outlines["action"], map(int, self.move_name(move).split(",")))
+
+    def allowed_by(self, action_mask: Any) -> Array:
+        first, last = (np.array(self.move_name(move).split(","), int) for move in (0, -1))
+        return np.asarray(legal_actions(action_mask, last - first + 1, self.move_count))
+
+    def with_numbers(self, numbers: list[Any]) -> Any:
+        """The state that shows this observation."""
+        raise NotImplementedError
+
+    def from_observation(self, observation: Any) -> Any:
+        texts = (self.spaces or {}).get("texts", {})
+        if type(observation) in (Entry, Reading):
+            return observation
+        if isinstance(observation, str) and not (texts and len(self.bounds.low) == 1):
+            return self.parse(observation)
+        with contextlib.suppress(LookupError, TypeError, ValueError, AttributeError):
+            numbers = reader_of(self.outlines["observation"], exactly=True)(observation)
+            for place, known in texts.items():
+                numbers[int(place)] = text_number(numbers[int(place)], known)
+            if len(numbers) == len(self.bounds.low) and not any(map(math.isnan, numbers)):
+                return self.with_numbers(numbers)
+        shown = " ".join(repr(observation).split())[:80]
+        is_pair = isinstance(observation, tuple) and len(observation) == 2 and isinstance(observation[1], dict)
+        advice = "`reset` returns the observation and an info dict: give the first." if is_pair else self._wanted()
+        raise BadInput(f"{shown} is no observation of {self.id}. {advice}")
+
+    def _wanted(self) -> str:
         ranges = ", ".join(f"{number.low:g} to {number.high:g}" for number in self.observation[:8])
-        raise BadInput(f"'{text}' is no observation of {self.id}. Give {len(self.observation)} number(s): {ranges}.")
+        return f"Give {len(self.observation)} number(s): {ranges}."
+
+    def parse(self, text: str) -> Any:
+        with contextlib.suppress(ValueError):
+            parts = text.strip("[]() ").replace(",", " ").split()
+            numbers = [int(part) if part.isdecimal() else float(part) for part in parts]
+            if len(numbers) == len(self.observation) and all(map(_admits, self.observation, numbers)):
+                return self.with_numbers(numbers)
+        raise BadInput(f"'{text}' is no observation of {self.id}. {self._wanted()}")
 
 
 def _admits(number: Number, value: float) -> bool:
@@ -156,8 +219,8 @@ class Tabled(Gym):
     def suggest(self) -> dict[str, Any]:
         return {"steps": 5_000_000, "gamma": 0.997}
 
-    def parse(self, text: str) -> Entry:
-        return Entry(int(self.typed_numbers(text)[0]))
+    def with_numbers(self, numbers: list[Any]) -> Entry:
+        return Entry(range(len(self.table)).index(numbers[0]))
 
     def picture(self, state: Entry) -> Picture:
         original = self.original
@@ -247,15 +310,19 @@ class Live(Gym):
             suggested |= {"encoder": "tiles"} if len(self.observation) <= 6 else {"learner": "qnet"}
         return suggested
 
-    def parse(self, text: str) -> Reading:
-        numbers = self.typed_numbers(text)
+    def with_numbers(self, numbers: list[Any]) -> Reading:
         return self.example._replace(numbers=np.array(numbers, float), lost_bits=lost_bits(numbers))
 
 
 class Sealed(Live):
-    """A saved run's environment whose id would import a module: its spaces are known, and no more."""
+    """A saved run's environment that cannot be made without the user's code: its spaces are known, and no more."""
 
     def make(self) -> Any:
+        if self.id.startswith("<"):
+            raise BadInput(
+                f"This needs the environment {self.id}, which was given from Python.\n"
+                "Give it again: rlkit.load(DIR, game=…); or write a function `make` for it, and add game=FILE.py."
+            )
         raise BadInput(
             f"This run's environment, {self.id}, would import a module that the saved run names.\n"
             f"If you trust it, add game.id={self.id} to the command."

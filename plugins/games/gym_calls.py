@@ -19,6 +19,7 @@ from rlkit_plugins.games.gym_spaces import (
     has_wide_numbers,
     legal_actions,
     lost_bits,
+    outline_of,
     reader_of,
     text_number,
 )
@@ -38,7 +39,7 @@ def _globals() -> Any:
 
 
 @contextmanager
-def _globals_seeded() -> Iterator[None]:
+def globals_seeded() -> Iterator[None]:
     """Many environments draw from `random` or `np.random`, which `reset(seed=…)` does not reach."""
     earlier = random.getstate(), np.random.get_state()
     _seed_globals(0)
@@ -49,13 +50,21 @@ def _globals_seeded() -> Iterator[None]:
         np.random.set_state(earlier[1])
 
 
+def name_of(environment: Any) -> str:
+    return str(getattr(environment.unwrapped.spec, "id", type(environment.unwrapped).__name__))
+
+
+def _axes(environment: Any) -> Any:
+    return getattr(environment.action_space, "nvec", -1)
+
+
 def make_environment(name: str, keywords: dict[str, Any]) -> Any:
     try:
         import gymnasium
     except ImportError:
         raise BadInput('game=gym needs Gymnasium. In rlkit\'s folder: pip install ".[gym]"') from None
     try:
-        with warnings.catch_warnings(), _globals_seeded():
+        with warnings.catch_warnings(), globals_seeded():
             warnings.simplefilter("ignore", DeprecationWarning)  # an outdated version is an error as well
             return gymnasium.make(name, **keywords)
     except Exception as error:
@@ -86,7 +95,7 @@ def table_is_whole_truth(environment: Any) -> bool:
 def _reset(environment: Any, seed: int | None) -> tuple[Any, Any]:
     result = environment.reset(seed=seed)
     if not (isinstance(result, tuple | list) and len(result) == 2 and isinstance(result[1], dict)):
-        raise BadInput(f"{environment.spec.id}: `reset` must return two things, the observation and an info dict.")
+        raise BadInput(f"{name_of(environment)}: `reset` must return two things, the observation and an info dict.")
     return result[0], result[1]
 
 
@@ -94,7 +103,7 @@ def _reset(environment: Any, seed: int | None) -> tuple[Any, Any]:
 def _first_contact(environment: Any) -> Iterator[None]:
     """The first calls show what does not keep to Gymnasium's interface, or lacks a package."""
     try:
-        with _globals_seeded():
+        with globals_seeded():
             yield
     except BadInput:
         raise
@@ -103,14 +112,14 @@ def _first_contact(environment: Any) -> Iterator[None]:
         cause = str(error).strip().partition("\n")[0]
         advice = "\n`step` must return observation, reward, terminated, truncated and info." * ("to unpack" in cause)
         raise BadInput(
-            f"{environment.spec.id} fails in {frame.filename}, line {frame.lineno}:\n"
+            f"{name_of(environment)} fails in {frame.filename}, line {frame.lineno}:\n"
             f"{type(error).__name__}: {cause}{advice}"
         ) from error
 
 
 def random_observations(environment: Any, actions: list[Any], steps: int) -> Iterator[list[Any]]:
     """The numbers and texts of each observation in random play."""
-    read, ended = reader_of(environment.observation_space), False
+    read, ended = reader_of(outline_of(environment.observation_space)), False
     picks = np.random.default_rng(0).integers(len(actions), size=steps)
     with _first_contact(environment):
         observation, info = _reset(environment, 0)
@@ -119,7 +128,7 @@ def random_observations(environment: Any, actions: list[Any], steps: int) -> Ite
             if ended:
                 observation, info = _reset(environment, None)
             if (mask := info.get("action_mask")) is not None:
-                legal = np.flatnonzero(legal_actions(mask, environment.action_space, len(actions)))
+                legal = np.flatnonzero(legal_actions(mask, _axes(environment), len(actions)))
                 pick = legal[pick % len(legal)] if len(legal) else pick
             observation, _, terminated, truncated, info = environment.step(copy.deepcopy(actions[pick]))
             ended = terminated or truncated
@@ -132,7 +141,7 @@ def draws_globally(environment: Any) -> bool:
         if GLOBAL_DRAW.search(inspect.getsource(type(environment.unwrapped))):
             environment.close()
             return True
-    with closing(environment), _globals_seeded():
+    with closing(environment), globals_seeded():
         before, used = _globals(), False
         for _ in random_observations(environment, actions_of(environment.action_space), 50):
             used = used or _globals() != before
@@ -145,7 +154,7 @@ class Caller:
     def __init__(self, environment: Any, described: dict[str, Any], seeds_globals: bool) -> None:
         self.environment, self.seeds_globals, self.luck = environment, seeds_globals, 0
         self.actions, space = actions_of(environment.action_space), environment.observation_space
-        self.read, self.is_wide = reader_of(space), has_wide_numbers(space)
+        self.read, self.is_wide = reader_of(outline_of(space)), has_wide_numbers(space)
         self.numbers: Array = np.zeros(len(described["numbers"]))
         self.legal: Array = np.ones(len(self.actions), bool)
         self.signals: Array = np.zeros(4)
@@ -160,7 +169,7 @@ class Caller:
         else:
             found = self.read(observation)
             if len(found) != len(self.numbers):
-                name = self.environment.spec.id
+                name = name_of(self.environment)
                 raise BadInput(
                     f"{name} gave an observation of {len(found)} numbers, and its space has {len(self.numbers)}."
                 )
@@ -169,9 +178,7 @@ class Caller:
             self.numbers[...], self.slots[LOST_BITS] = found, self.is_wide and lost_bits(found)
         if self.masks and (self.is_masked or "action_mask" in info):
             self.is_masked, mask = True, info.get("action_mask")
-            self.legal[:] = (
-                True if mask is None else legal_actions(mask, self.environment.action_space, len(self.legal))
-            )
+            self.legal[:] = True if mask is None else legal_actions(mask, _axes(self.environment), len(self.legal))
 
     def reset(self, seed: int) -> None:
         self.luck, self.signals[:] = seed, 0
@@ -196,4 +203,4 @@ class Caller:
         try:
             return float(reward if isinstance(reward, int | np.generic) else np.asarray(reward).item())
         except (TypeError, ValueError):
-            raise BadInput(f"{self.environment.spec.id} gave the reward {reward!r}. Return one number.") from None
+            raise BadInput(f"{name_of(self.environment)} gave the reward {reward!r}. Return one number.") from None

@@ -33,21 +33,6 @@ def _parts(space: Any) -> dict[Any, Any]:
     return dict(enumerate(space.spaces)) if isinstance(space, spaces.Tuple) else {}
 
 
-def _actions(space: Any) -> Iterator[Any]:
-    from gymnasium import spaces
-
-    if parts := _parts(space):
-        for chosen in itertools.product(*map(_actions, parts.values())):
-            yield dict(zip(parts, chosen)) if isinstance(space, spaces.Dict) else chosen
-        return
-    for chosen in itertools.product(*(range(low, high + 1) for low, high, _ in _numbers(space))):
-        yield (
-            Action(chosen[0])
-            if isinstance(space, spaces.Discrete)
-            else np.reshape(chosen, space.shape).astype(space.dtype)
-        )
-
-
 def actions_of(space: Any) -> list[Any]:
     try:
         sizes = [high - low + 1 if kind in ("whole", "label") else math.inf for low, high, kind in _numbers(space)]
@@ -57,7 +42,8 @@ def actions_of(space: Any) -> list[Any]:
         raise Misfit(
             f"game=gym needs discrete actions, up to {MOST_MOVES:,}, and this environment has {_short(space)}."
         )
-    return list(_actions(space))
+    outline, ranges = outline_of(space), (range(low, high + 1) for low, high, _ in _numbers(space))
+    return [built_as(outline, iter(chosen)) for chosen in itertools.product(*ranges)]
 
 
 def _short(thing: Any) -> str:
@@ -94,11 +80,41 @@ def _holds_text(space: Any) -> bool:
         return False
 
 
-def reader_of(space: Any) -> Callable[[Any], list[Any]]:
-    """A function that lists the numbers and texts of an observation or an action, in the order of `_numbers`."""
-    if readers := [(key, reader_of(part)) for key, part in _parts(space).items()]:
+def outline_of(space: Any) -> dict[str, Any]:
+    """How a space's values are built, as plain data."""
+    from gymnasium import spaces
+
+    if parts := _parts(space):
+        inner = [[key, outline_of(part)] for key, part in parts.items()]
+        return {"dict" if isinstance(space, spaces.Dict) else "tuple": inner}
+    if isinstance(space, spaces.Discrete) or space.shape is None:
+        return {}
+    return {"shape": [int(size) for size in space.shape], "type": space.dtype.name}
+
+
+def outlines_of(environment: Any) -> dict[str, Any]:
+    return {"observation": outline_of(environment.observation_space), "action": outline_of(environment.action_space)}
+
+
+def reader_of(outline: dict[str, Any], exactly: bool = False) -> Callable[[Any], list[Any]]:
+    """A function that lists the numbers and texts of an observation or an action, in the order of `_numbers`.
+
+    `exactly` first turns real numbers into the space's own type, for values that were not made by the environment.
+    """
+    if readers := [(key, reader_of(part, exactly)) for key, part in outline.get("dict") or outline.get("tuple", [])]:
         return lambda value: [leaf for key, read in readers for leaf in read(value[key])]
+    if exactly and outline.get("type", "").startswith("float"):
+        return lambda value: list(np.asarray(value, outline["type"]).ravel().tolist())
     return lambda value: [value] if isinstance(value, (int, str)) else np.ravel(value).tolist()
+
+
+def built_as(outline: dict[str, Any], numbers: Iterator[int]) -> Any:
+    """The other way, for an action."""
+    if parts := {key: built_as(part, numbers) for key, part in outline.get("dict") or outline.get("tuple", [])}:
+        return parts if "dict" in outline else tuple(parts.values())
+    if not outline:
+        return Action(next(numbers))
+    return np.fromiter(numbers, outline["type"], math.prod(outline["shape"])).reshape(outline["shape"])
 
 
 def text_number(text: str, known: list[str]) -> int:
@@ -112,12 +128,12 @@ def lost_bits(numbers: list[Any]) -> int:
     return hash(rests) >> 12 if any(rests) else 0
 
 
-def legal_actions(mask: Any, space: Any, count: int) -> Any:
-    """`info["action_mask"]` has an entry for each action, or as for sampling a MultiDiscrete, a tuple for its axes."""
+def legal_actions(mask: Any, axes: Any, count: int) -> Any:
+    """`info["action_mask"]` has an entry for each action, or as for sampling a MultiDiscrete, one for each axis."""
     if isinstance(mask, tuple) and mask and np.ndim(mask[0]):
         mask = [all(chosen) for chosen in itertools.product(*mask)]
-    elif np.size(mask) != count and np.size(mask) == np.sum(getattr(space, "nvec", -1)):
-        return legal_actions(tuple(np.split(np.ravel(mask), np.cumsum(space.nvec)[:-1])), space, count)
+    elif np.size(mask) != count and np.size(mask) == np.sum(axes):
+        return legal_actions(tuple(np.split(np.ravel(mask), np.cumsum(axes)[:-1])), axes, count)
     if np.size(mask) != count:
         raise BadInput(
             f'info["action_mask"] has {np.size(mask)} entries, and there are {count} actions. Give one for each.'
@@ -158,9 +174,17 @@ def describe(environment: Any, probe: Any) -> dict[str, Any]:
             low, high = _usual_range(list(values), low, high)
             found[place] = round(low), round(high), "open"
     numbers = [list(Number(f"observation {place}", low, high, kind)) for place, (low, high, kind) in enumerate(found)]  # type: ignore[arg-type]
-    names = [",".join(map(str, numbers)) for numbers in map(reader_of(environment.action_space), actions)]
-    limit = environment.spec.max_episode_steps
-    return {"numbers": numbers, "moves": names, "time_limit": limit, "texts": texts, "masks": True}
+    names = [",".join(map(str, numbers)) for numbers in map(reader_of(outline_of(environment.action_space)), actions)]
+    described = {"numbers": numbers, "moves": names, "time_limit": time_limit_of(environment), "texts": texts}
+    return described | {"masks": True, "outlines": outlines_of(environment)}
+
+
+def time_limit_of(environment: Any) -> int | None:
+    while hasattr(environment, "env") and environment is not environment.unwrapped:
+        if limit := vars(environment).get("_max_episode_steps"):
+            return int(limit)
+        environment = environment.env
+    return None
 
 
 def fits(environment: Any, described: dict[str, Any]) -> bool:

@@ -51,6 +51,9 @@ class MaxBias(Game[Room]):
     def move_name(self, move: int) -> str:
         return ("left", "right")[move] if move <= RIGHT else f"bet{move - RIGHT}"
 
+    def describe(self, state: Room) -> str:
+        return "B" if state.room == CASINO else "A"
+
     def parse(self, text: str) -> Room:
         if text.upper() not in ("A", "B"):
             raise BadInput(f"'{text}' is no position. Type A for the start, or B for the bets.")

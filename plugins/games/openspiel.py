@@ -257,6 +257,10 @@ class OpenSpiel(Game[Node]):
             return {"restarts": restarts, "opponent=self": {"learner.alpha": 1.0, "learner.final_alpha": None}}
         return {}
 
+    def describe(self, node: Node) -> str:
+        self._post(node)
+        return "/".join(str(self.engine.state()).strip().splitlines())
+
     def parse(self, text: str) -> Node:
         node, example = self.example, "Type the actions played so far by their numbers, as in 4,0"
         if self.has_chance:

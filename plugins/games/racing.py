@@ -88,6 +88,9 @@ class Racing(Game[Car]):
     def move_name(self, move: int) -> str:
         return ("left", "right", "straight", "brake", "accelerate")[move]
 
+    def describe(self, car: Car) -> str:
+        return f"{car.x},{car.y},{30 * car.heading},{5 * (car.speed + 1)}"
+
     def parse(self, text: str) -> Car:
         parts = text.replace(" ", "").split(",")
         if len(parts) == 4 and all(map(str.isdecimal, parts)):

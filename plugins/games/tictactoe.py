@@ -10,6 +10,7 @@ LINES = (0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124)
 SETS = np.arange(FULL + 1)
 HAS_LINE = np.any([SETS & line == line for line in LINES], axis=0)
 SQUARE = np.arange(9).reshape(3, 3)
+ROWS = SQUARE.tolist()
 TURNED_CELL = np.array([np.rot90(side, turns).ravel() for side in (SQUARE, SQUARE.T) for turns in range(4)])
 TURNED_SET = np.array([sum((SETS >> cell & 1) << turned[cell] for cell in range(9)) for turned in TURNED_CELL])
 
@@ -68,6 +69,12 @@ class TicTacToe(Game[Board]):
 
     def canonical_move(self, symmetry: int, move: int) -> int:
         return int(TURNED_CELL[symmetry, move])
+
+    def describe(self, board: Board) -> str:
+        crosses, noughts = (board.theirs, board.mine) if board.player else (board.mine, board.theirs)
+        return "-".join(
+            "".join(".xo"[(crosses >> cell & 1) + 2 * (noughts >> cell & 1)] for cell in row) for row in ROWS
+        )
 
     def parse(self, text: str) -> Board:
         cells = re.sub(r"[-|/\s]", "", text.lower()).translate(str.maketrans("xo._", "1200"))

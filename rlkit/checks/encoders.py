@@ -7,7 +7,7 @@ import numpy as np
 
 from rlkit.basics.table import Index
 from rlkit.checks.trial import Flaw, Remark, Trial, random_play
-from rlkit.compiler.primitives import take
+from rlkit.compiler.primitives import as_key, take
 from rlkit.config.setup import Setup
 from rlkit.grading.solver import model_of, solution_of
 from rlkit.play.agent import Agent
@@ -22,12 +22,15 @@ def gives_keys_and_features(trial: Trial) -> None:
         game, encoder = learner.game, learner.encoder
         for played, _ in zip(random_play(game), range(300)):
             key, moves = encoder.key(played.before), np.array(game.moves(played.before), np.uint32)
-            if not isinstance(key, int | np.integer) or not -(2**63) <= key < 2**63:
-                raise Flaw(f"`key` gave {key!r}. Return a whole number within 64 bits; rlkit.combine hashes several.")
+            if isinstance(key, int | np.integer) and not -(2**63) <= key < 2**63:
+                raise Flaw(f"`key` gave {key!r}. Keep a whole number within 64 bits, or return a tuple.")
+            as_key(key)
             columns = encoder.columns(played.before, moves, np.zeros_like(moves)).tolist()
             if len(set(columns)) != len(moves) or max(columns) >= game.move_count:
                 raise Flaw(f"`columns` gave {columns}. Give each legal move its own column below move_count.")
             features = np.full(encoder.feature_count, np.nan)
+            if getattr(encoder, "is_function", False):  # only a net asks it for features
+                continue
             encoder.features(played.before, features)
             if not np.isfinite(features).all():
                 raise Flaw("`features` left a place empty or not finite. Fill all `feature_count` places.")

@@ -6,7 +6,9 @@ from typing import Any, NoReturn
 
 from rlkit.cli.usage import COMMANDS, usage
 from rlkit.config.dotted import nested
+from rlkit.config.registry import KINDS
 from rlkit.config.text_files import user_path
+from rlkit.config.user_files import names_file
 from rlkit.errors import BadInput
 
 HARMLESS = (
@@ -32,17 +34,17 @@ class Parser(argparse.ArgumentParser):
 
 def unsafe(words: list[str]) -> list[str]:
     """Words that can bring in code. A saved file's are used only if the user types them again."""
-    return [word for word in words if not re.fullmatch(HARMLESS, word)]
+    return [word for word in words if ".py" in word.lower() or not re.fullmatch(HARMLESS, word)]
 
 
 def given(words: list[str], allowed: tuple[str, ...] = ()) -> dict[str, Any]:
-    """Settings typed after a saved run's folder. Any command takes the game's again, which proves them wanted."""
+    """Settings typed after a saved run's folder. Typing its code again proves that the code is wanted."""
     if not words:
         return {}
     from rlkit.config.overrides import pairs_of  # late, since it brings in Hydra
 
-    for key, _ in (pairs := pairs_of(words)):
-        if key not in allowed and not key.startswith("game."):
+    for key, value in (pairs := pairs_of(words)):
+        if key not in allowed and not key.startswith("game.") and not (key in KINDS and names_file(value)):
             others = f" It takes {', '.join(allowed)}." if allowed else ""
             raise BadInput(f"{key} is part of the saved run, and this command cannot change it.{others}")
     return nested(pairs)

@@ -10,6 +10,7 @@ from rlkit.cli.screen import console
 from rlkit.display.move_values import TRUTH, Weights, amount, move_values_in, weights_of
 from rlkit.display.pictures.panel import SPARE_LINES, panel
 from rlkit.display.playback import Frame
+from rlkit.display.positions import state_from
 
 
 def _show_weights(weights: Weights, out: Console) -> None:
@@ -27,7 +28,7 @@ def run(argv: list[str]) -> None:
     position = " ".join(word for word in words if "=" not in word)
     with opened(options.folder, [word for word in words if "=" in word]) as saved:
         agent, game = saved.agent, saved.agent.learner.game
-        state = game.parse(position) if position else game.start(Random(0))
+        state = state_from(game, position) if position else game.start(Random(0))
         values, weights = move_values_in(agent, state), weights_of(agent)
         spare = SPARE_LINES + (len(weights.inputs) if weights else 0)
         out.print(panel(Frame(game.picture(state), values), out, spare, all_moves=not out.is_terminal))

@@ -1,7 +1,9 @@
 """`rlkit list [KIND]`."""
 
+import inspect
 import re
 from pathlib import Path
+from typing import Any
 
 from rich.table import Table
 
@@ -10,6 +12,7 @@ from rlkit.cli.screen import console
 from rlkit.config.defaults import defaults_of
 from rlkit.config.presets import config_files
 from rlkit.config.registry import KINDS, registry
+from rlkit.config.setup import instance_of
 from rlkit.config.text_files import read_text, read_yaml
 from rlkit.config.values import fields_of, is_unset, typed
 from rlkit.errors import BadInput, did_you_mean
@@ -23,10 +26,25 @@ def _comments(cls: type) -> dict[str, str]:
     )
 
 
+def _states(game: Any) -> list[str]:
+    """The fields that a reward or an encoder can read. An adapter has subclasses that play."""
+    kinds = []
+    for cls in (game, *game.__subclasses__()) if hasattr(game, "built") else [game]:
+        try:
+            kinds.append(
+                inspect.get_annotations(cls.start, eval_str=True).get("return")
+                or type(instance_of(cls, defaults_of(cls)).example)
+            )
+        except Exception:  # it has no state until it is given settings
+            continue
+    return [f"state: {', '.join(kind._fields)}" for kind in dict.fromkeys(kinds) if hasattr(kind, "_fields")]
+
+
 def _settings(kind: str, cls: type, in_full: bool) -> list[str]:
+    lines = _states(cls) if kind == "game" else []
     if not in_full:
-        return [f"settings: {', '.join(fields_of(cls))}"] if fields_of(cls) else []
-    lines, comments = [], _comments(cls)
+        return lines + [f"settings: {', '.join(fields_of(cls))}"] * bool(fields_of(cls))
+    comments = _comments(cls)
     for name, field in fields_of(cls).items():
         value = "…" if is_unset(defaults_of(cls)[name]) else typed(defaults_of(cls)[name])
         remarks = [comments.get(name), "games may suggest another" if field.limits.suggested else None]

@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from rlkit.cli.usage import COMMANDS, help_text
 from rlkit.config.setup import afresh
+from rlkit.config.slips import slip_in
 from rlkit.errors import BadInput, RlkitError, did_you_mean
 from rlkit.runs.signals import interruptible
 from rlkit.version import __version__
@@ -49,6 +50,11 @@ def status_of(words: list[str]) -> int:
     except KeyboardInterrupt as interruption:
         print(f"\n{str(interruption) or 'Interrupted.'}", file=sys.stderr)
         return 130
+    except Exception as error:
+        if not (slip := slip_in(error)):
+            raise
+        print(slip, file=sys.stderr)
+        return BadInput.status
     return 0
 
 
@@ -57,7 +63,8 @@ def main() -> NoReturn:
         sys.path.insert(0, str(Path.cwd()))  # as `python -m rlkit` has it
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=stream.encoding if is_chosen else "utf-8", errors="replace")
     log = logging.getLogger("rlkit")
     log.addHandler(_ToStderr())
     log.setLevel(logging.INFO)

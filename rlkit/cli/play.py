@@ -44,7 +44,7 @@ def run(argv: list[str]) -> None:
     parser.add_argument("--seed", type=int, default=secrets.randbits(32))
     options, out = parser.parse_intermixed_args(argv), console()
     with opened(options.folder, options.words) as saved:
-        game = saved.setup.game
+        game = saved.examined.learner.game
         if options.second and game.players == 1:
             raise BadInput("--second needs a game for two players, and this one is for one.")
         episode = Playback(saved.examined, int(options.second), options.seed)

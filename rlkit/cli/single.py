@@ -11,24 +11,12 @@ from rlkit.cli.screen import console, progress_bar
 from rlkit.config.request import Request, callbacks_of, escaped
 from rlkit.config.text_files import user_path
 from rlkit.display.extra import has_report_extra
-from rlkit.display.verdict import as_certain, verdict
-from rlkit.grading.intervals import Estimate
-from rlkit.grading.solver import goal_of
+from rlkit.display.verdict import live_score, verdict
 from rlkit.runs.batch import Watcher
-from rlkit.runs.commands import command
+from rlkit.runs.commands import SHOWN_WITH, code_words, command
 from rlkit.runs.run import Run, score_name
 from rlkit.runs.trainer import train_run
 from rlkit.storage.folder import new_folder
-from rlkit.training.graded_session import GradedSession
-
-
-def live_score(session: GradedSession | None) -> str:
-    if not session or not session.curve:
-        return ""
-    point = session.curve[-1]
-    score = next((name for name in goal_of(session.setup.exam_game) if name in point), "return")
-    value = Estimate(point[score], point.get(f"{score}_low"), point.get(f"{score}_high"))
-    return f"{score} {as_certain(score, value)} after {session.loop.steps:,} steps"
 
 
 def watched(work: Callable[[Watcher], Run]) -> float:
@@ -74,9 +62,9 @@ def show(run: Run) -> None:
     out.print(table)
     out.print(f"{said.basis}\n")
     out.print(f"Saved in {run.folder}. Next, try:", soft_wrap=True)
-    steps = ["play" if run.setup.game.players == 2 else "watch", "inspect"]
+    steps = ["play" if run.players == 2 else "watch", "inspect"]
     for step in steps + ["report"] * has_report_extra():
-        out.print(f"  {command(step, run.folder)}", soft_wrap=True)
+        out.print(f"  {command(step, run.folder, *code_words(run.config, SHOWN_WITH))}", soft_wrap=True)
     if run.result["goal"] and not said.success and run.runs[0]["steps"]:
         longer = 5 * max(each["steps"] for each in run.runs)
-        out.print(f"  {command('resume', run.folder, f'steps={longer}')}", soft_wrap=True)
+        out.print(f"  {command('resume', run.folder, f'steps={longer}', *code_words(run.config))}", soft_wrap=True)

@@ -11,8 +11,10 @@ from rich.table import Table
 
 from rlkit.cli.arguments import unsafe
 from rlkit.cli.screen import console, progress_bar
-from rlkit.cli.single import live_score
+from rlkit.config.registry import KINDS
+from rlkit.config.user_files import names_file
 from rlkit.display.ranking import legend, ranking, settings_of
+from rlkit.display.verdict import live_score
 from rlkit.errors import Interrupted, RlkitError
 from rlkit.runs.batch import Watcher
 from rlkit.runs.commands import command
@@ -21,7 +23,9 @@ from rlkit.sweeps.summary import Summary
 
 
 def _to_go_on(path: Path, plan: Plan) -> str:
-    return command("resume", path, *unsafe(plan.proposing or []))
+    names = {kind: dict.fromkeys(job.config[kind]["name"] for job in plan.jobs if job.config) for kind in KINDS}
+    files = [f"{kind}={','.join(own)}" for kind in KINDS if (own := [*filter(names_file, names[kind])])]
+    return command("resume", path, *(files if plan.proposing is None else unsafe(plan.proposing)))
 
 
 @contextmanager
@@ -72,5 +76,5 @@ def show(summary: Summary) -> None:
     if failed := [row for row in summary.others if row.status != "skipped"]:
         causes = "".join(f"Job {row.folder} ({settings_of(row)}) {row.status}: {row.reason}\n" for row in failed)
         raise RlkitError(
-            f"{causes}Each failed job's folder has {FAILURE}. To try them again: {command('resume', path)}"
+            f"{causes}Each failed job's folder has {FAILURE}. To try them again: {_to_go_on(path, summary.plan)}"
         )

@@ -22,6 +22,7 @@ COMMANDS = {
         "watch", "DIR [--gif FILE] [--episodes N] [--steps N] [--speed N] [--seed N]", "watch the agent play"
     ),
     "inspect": Command("inspect", "DIR [POSITION]", "a position, with each move's value beside it"),
+    "table": Command("table", "DIR [--csv FILE]", "the whole table: each state's values, and its best move"),
     "explain": Command("explain", "DIR [--steps N]", "further learning, one update at a time; changes no file"),
     "report": Command("report", "DIR", "write DIR/report.html, for a run or a sweep"),
     "resume": Command("resume", "DIR [steps=N | episodes=N]", "finish a run or sweep, or train on to a larger total"),
@@ -34,6 +35,7 @@ rlkit trains an agent, grades it, and saves it.
 
   rlkit game=nim learner=qtable gamma=0.5       one run; what you leave out gets a good default
   rlkit game=nim game.heaps=[1,3,5,7]           a plugin's own settings have a dot
+  rlkit game=breakout reward=mine.py            a plugin from a file of your own
   rlkit -m gamma=0.5,0.9 seeds=20               a sweep, ending in one ranked table
   rlkit -m experiment=lesson                    a ready experiment
 """

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable
+from pathlib import Path
 
 from rich.console import Group
 from rich.live import Live
@@ -15,6 +16,8 @@ from rlkit.display.extra import require_report_extra
 from rlkit.display.pictures.panel import panel
 from rlkit.display.playback import STORED_STEPS, Frame, frames, pace, usual_episodes
 from rlkit.display.verdict import verdict
+from rlkit.errors import BadInput
+from rlkit.runs.run import Run
 
 MOST_STEPS = 10_000  # of an episode
 PAUSE = 8  # at the end of an episode, in steps
@@ -40,6 +43,26 @@ def _summarise(shown: Iterable[Frame], title: str) -> None:
             out.print("" if number else title, panel(frame, out), sep="\n")
 
 
+def show(run: Run, gif: Path | None, episodes: int | None, steps: int | None, speed: float | None, seed: int) -> int:
+    """Returns how many frames a GIF has got."""
+    if gif:
+        require_report_extra("A GIF")
+        if gif.is_dir() or not gif.parent.is_dir():
+            raise BadInput(f"--gif needs a file in a folder that exists, which {gif} is not.")
+    agent = run.examined
+    shown = frames(agent, seed, episodes or usual_episodes(agent), steps or (STORED_STEPS if gif else MOST_STEPS))
+    if gif:
+        from rlkit.display.pictures.gif import write_gif
+
+        write_gif(gif, reel := list(shown), speed or pace(reel[0].picture, run.players))
+        return len(reel)
+    if console().is_terminal:
+        _animate(shown, f"{verdict(run).title} (Ctrl-C stops)", run.players, speed)
+    else:
+        _summarise(shown, verdict(run).title)
+    return 0
+
+
 def run(argv: list[str]) -> None:
     parser = Parser("watch").with_folder()
     parser.add_argument("--gif", type=user_path)
@@ -48,21 +71,6 @@ def run(argv: list[str]) -> None:
     parser.add_argument("--speed", type=positive(float))
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_intermixed_args(argv)
-    if options.gif:
-        require_report_extra("A GIF")
-        if options.gif.is_dir() or not options.gif.parent.is_dir():
-            parser.error(f"--gif needs a file in a folder that exists, which {options.gif} is not")
     with opened(options.folder, options.words) as saved:
-        agent, players = saved.examined, saved.setup.game.players
-        steps = options.steps or (STORED_STEPS if options.gif else MOST_STEPS)
-        shown = frames(agent, options.seed, options.episodes or usual_episodes(agent), steps)
-        if options.gif:
-            from rlkit.display.pictures.gif import write_gif
-
-            reel = list(shown)
-            write_gif(options.gif, reel, options.speed or pace(reel[0].picture, players))
-            print(f"Saved {len(reel):,} frames in {options.gif}")
-        elif console().is_terminal:
-            _animate(shown, f"{verdict(saved).title} (Ctrl-C stops)", players, options.speed)
-        else:
-            _summarise(shown, verdict(saved).title)
+        if count := show(saved, options.gif, options.episodes, options.steps, options.speed, options.seed):
+            print(f"Saved {count:,} frames in {options.gif}")

@@ -3,6 +3,7 @@
 import inspect
 import math
 import re
+import sys
 from pathlib import Path
 
 from rlkit.compiler import fingerprint
@@ -23,17 +24,17 @@ def _last_edited(layout: Layout) -> str:
     """Numba may trip in the loop, over what a plugin handed it. The likeliest one is the one being written."""
 
     def edited(cls: type) -> float:
-        return math.inf if cls.__module__ == "__main__" else Path(inspect.getfile(cls)).stat().st_mtime
+        file = getattr(sys.modules.get(cls.__module__), "__file__", None)
+        return Path(file).stat().st_mtime if file and cls.__module__ != "__main__" else math.inf
 
     plugins = [cls for cls in fingerprint.classes_in(layout) if "__compiled__" in vars(cls)]
     if not plugins:
         return "a kernel"
     cls = max(plugins, key=edited)
-    return (
-        cls.__name__
-        if cls.__module__ == "__main__"
-        else f"{inspect.getfile(cls)}, line {inspect.getsourcelines(cls)[1]}"
-    )
+    try:
+        return f"{inspect.getfile(cls)}, line {inspect.getsourcelines(cls)[1]}"
+    except (OSError, TypeError):  # it was made in a notebook, or from a function
+        return cls.__name__
 
 
 def explain(error: Exception, layout: Layout) -> str:
@@ -44,5 +45,8 @@ def explain(error: Exception, layout: Layout) -> str:
     reasons = [line.removeprefix(">>> ") for line in lines if line and not re.match(NOISE, line)]
     reason = re.sub(r"#[0-9a-f]{24}", "", " ".join(reasons[-2:]))[:240]
     advice = next(advice for sign, advice in ADVICE.items() if sign in reason)
+    for cls in fingerprint.classes_in(layout) if "Unknown attribute" in reason else ():
+        if hasattr(cls, "_fields") and f"of type {cls.__name__}(" in reason:
+            advice = f"{cls.__name__} has the fields {', '.join(cls._fields)}. Use one of those"
     otherwise = "" if "draws chance" in reason else "; or remove @compiled to run it as plain Python"
     return f"Numba cannot compile {outside[0] if outside else _last_edited(layout)}:\n{reason}\n{advice}{otherwise}."

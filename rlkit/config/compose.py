@@ -18,10 +18,12 @@ from rlkit.config.hydra_internals import ConfigLoaderImpl, SourcesRegistry, crea
 from rlkit.config.overrides import Word, read_word
 from rlkit.config.players import class_of, is_spelled
 from rlkit.config.presets import GROUPS, config_files, names_in
-from rlkit.config.registry import SECTIONS, registry
+from rlkit.config.registry import KINDS, SECTIONS, registry
+from rlkit.config.sections import section_from
 from rlkit.config.settings import Settings
-from rlkit.config.sources import PluginNames, YamlFolder
-from rlkit.config.text_files import read_yaml
+from rlkit.config.sources import PluginNames, YamlFolder, option_for
+from rlkit.config.text_files import read_yaml, user_path
+from rlkit.config.user_files import names_file
 from rlkit.config.values import completed, fields_of, typed
 from rlkit.errors import BadInput, did_you_mean
 
@@ -54,10 +56,13 @@ class Composer:
         return sorted({*names_in(group), *(name for kind, name in self.files if kind == group)})
 
     def _choice(self, group: str, name: str) -> str:
+        if group in KINDS and names_file(name):
+            return f"{group}={option_for(name)}"
         if name not in self.options(group):
             near = [file for folder in self.folders for file in (*folder.glob(f"{group}/*.*"), *folder.glob("*.y*ml"))]
             stray = next((file for file in near if file.name.startswith(f"{name}.")), None)
             hint = f"Move {stray} to {group}/{name}.yaml there." if stray else did_you_mean(name, self.options(group))
+            hint = f"For the file, write {group}={name}.py" if user_path(f"{name}.py").is_file() else hint
             problem = "run's folder, and no player that works without training," if group == "opponent" else group
             raise BadInput(f"There is no {problem} named '{name}'. {hint}")
         return f"{group}='{name}'"
@@ -96,7 +101,8 @@ class Composer:
         for kind, section in self.composed(in_files)[1].items() if in_files or self.primary else ():
             name = said[kind].get("name") if kind in SECTIONS and "name" in section else None
             if name and name != section["name"]:  # what a file sets for the plugin that was replaced goes with it
-                cls = class_of(kind, name) if kind == "opponent" else registry().entry(kind, name).cls
+                cls = section_from(kind, name)[1]
+                cls = cls or (class_of(kind, name) if kind == "opponent" else registry().entry(kind, name).cls)
                 lost = section.keys() - {"name", *(fields_of(cls) if cls else ())}
                 said[kind] = {key: value for key, value in said[kind].items() if key not in lost}
         return nested(typed, said)

@@ -11,6 +11,9 @@ from hydra.core.override_parser.types import Override
 from hydra.errors import HydraException
 
 from rlkit.config.players import ROLES, SETTING
+from rlkit.config.registry import KINDS
+from rlkit.config.text_files import user_path
+from rlkit.config.user_files import names_file
 from rlkit.errors import BadInput
 
 MOST_JOBS = 10_000
@@ -56,7 +59,8 @@ def read_word(word: str) -> Word:
         return Word(key.lstrip("~"), [text], word)
     if not equals or not re.fullmatch(r"[\w.\-/]+", key):
         raise BadInput(f"Cannot read '{word}'. Write settings as key=value, with no spaces around the = sign.")
-    if key == "out" or (key in (*ROLES, "opponent.dir") and text and Path(text).is_dir()):
+    is_file = key in KINDS and names_file(text) and user_path(text[: text.lower().rindex(".py") + 3]).is_file()
+    if key == "out" or is_file or (key in (*ROLES, "opponent.dir") and text and Path(text).is_dir()):
         quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
         return Word(key, [text[1:-1] if quoted else text], word)
     try:

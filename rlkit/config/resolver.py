@@ -6,13 +6,15 @@ What was said wins; then what a plugin suggests; then the default in the setting
 import itertools
 from typing import Any
 
+from rlkit.config.absent import STAND_INS
 from rlkit.config.defaults import Layer, blocks_in, layers_of, require_sound
 from rlkit.config.fit import require_fit
 from rlkit.config.players import class_of, lasting
-from rlkit.config.registry import SECTIONS, registry
+from rlkit.config.registry import KINDS, SECTIONS, registry
 from rlkit.config.sections import section_from
 from rlkit.config.settings import TOTALS, Launch, Settings
 from rlkit.config.setup import Setup, built_game, instance_of
+from rlkit.config.user_files import names_file
 from rlkit.config.values import checked, completed, fields_of, no_such_setting
 from rlkit.contracts.game_tools import is_storable, pinned_by
 from rlkit.contracts.plugin import Plugin
@@ -22,13 +24,21 @@ MOST_ROUNDS = 20
 SAID = "said"
 
 
+def _is_absent(kind: str, section: dict[str, Any], cls: Any, stored: bool) -> bool:
+    if cls:
+        return cls is STAND_INS[kind] and section["name"] != cls.__name__
+    return stored and isinstance(section.get("name"), str) and section["name"] not in registry().names(kind)
+
+
 class Resolver:
     """Resolves the game, then each plugin that may depend on those before, and then all their settings."""
 
     def __init__(self, said: dict[str, Any], partial_ok: bool, trusted: bool, stored: bool = False) -> None:
-        sections = {kind: section_from(kind, said.get(kind)) for kind in SECTIONS}
+        sections = {kind: section_from(kind, said.get(kind), not stored) for kind in SECTIONS}
         self.said = {kind: section for kind, (section, _) in sections.items()}
         self.given = {kind: cls for kind, (_, cls) in sections.items() if cls}
+        self.absent = [kind for kind in KINDS if _is_absent(kind, *sections[kind], stored)]
+        self.given |= {kind: STAND_INS[kind] for kind in self.absent}
         self.classes: dict[str, Any] = dict(self.given)
         self.rest = {key: value for key, value in said.items() if key not in SECTIONS}
         self.names: dict[str, str] = {}
@@ -52,9 +62,12 @@ class Resolver:
         self.sources[f"{kind}.name"], name = [(source, each[kind]) for source, each in layers if each.get(kind)][-1]
         if not isinstance(name, str):
             self.check_suggestions()
+        if names_file(name) and kind not in self.given:
+            raise BadInput(f"A suggestion cannot name the file {name}. Give {kind}={name} yourself.")
         if kind not in self.given:
             self.classes[kind] = class_of(kind, name) if kind == "opponent" else registry().entry(kind, name).cls
-        self.names[kind] = self.facts[kind] = name
+        self.names[kind] = name
+        self.facts[kind] = vars(self.classes[kind]).get("name", name) if names_file(name) else name
 
     def ask(self, kind: str, plugin: Any) -> None:
         """Take in what a plugin suggests: in its YAML, in its `suggest` method, and in a preset."""
@@ -114,6 +127,8 @@ class Resolver:
 
     def section(self, kind: str) -> dict[str, Any]:
         cls, said = self.classes[kind], self.said[kind]
+        if kind in self.absent:
+            return dict(said)
         fields = fields_of(cls) if cls else {}
         for name in said.keys() - fields.keys() - {"name", "suggest"}:
             error = no_such_setting(f"{kind}={self.names[kind]}", f"{kind}.", name, fields)
@@ -148,7 +163,9 @@ class Resolver:
         config |= {kind: self.section(kind) for kind in SECTIONS[1:]}
         self.refuse_unknown()
         launch = Launch(**self.values(Launch, "", self.rest))
-        return Setup(config | self.settings(config, game), self.classes, self.trusted, launch, self.sources)
+        return Setup(
+            config | self.settings(config, game), self.classes, self.trusted, launch, self.sources, tuple(self.absent)
+        )
 
     def settings(self, config: dict[str, Any], game: Any) -> dict[str, Any]:
         zeros = {}  # a suggestion must not make the run pointless or impossible
@@ -164,7 +181,7 @@ class Resolver:
             settings |= {"decay_steps": settings["steps"], "decay_episodes": settings["episodes"]}
             self.sources |= dict.fromkeys(("decay_steps", "decay_episodes"), "follows the budget")
         settings["rival"] = settings["rival"] and lasting(settings["rival"])
-        if settings["grade_on"] and self.trusted:
+        if settings["grade_on"] and self.trusted and "game" not in self.absent:
             pinned = pinned_by(Setup(config | settings, self.classes, True).exam_game)
             settings["grade_on"] = {name: pinned.get(name, value) for name, value in settings["grade_on"].items()}
         return settings
@@ -173,5 +190,6 @@ class Resolver:
 def resolve(said: dict[str, Any], trusted: bool = True, stored: bool = False) -> Setup:
     """The checked setup. `trusted` is False for a config that was read from a run's folder."""
     setup = Resolver(said, False, trusted, stored).setup()
-    require_fit(setup)
+    if "game" not in setup.absent:
+        require_fit(setup)
     return setup

@@ -1,23 +1,51 @@
-"""What was said about one plugin, whether as a name, a mapping, a class or an object."""
+"""What was said about one plugin: a name, a file, a mapping, a class, an object or a function."""
 
 import os
 from typing import Any
 
+from rlkit.config.functions import PARAMETERS, plugin_class
 from rlkit.config.players import section_of
+from rlkit.config.registry import registry
+from rlkit.config.user_files import definition_in, names_file
 from rlkit.config.values import settings_of
+from rlkit.contracts.plugin import Plugin
 from rlkit.errors import BadInput
 
+CLASS = "_class_"  # in a section: the class that its name stands for
 
-def section_from(kind: str, said: Any) -> tuple[dict[str, Any], Any]:
-    """Its name and settings, and its class if that was given."""
+
+def _plugin_from(kind: str, thing: Any) -> Any:
+    """A plugin's class or object."""
+    cls, wanted = thing if isinstance(thing, type) else type(thing), "learner" if kind == "opponent" else kind
+    if getattr(cls, "kind", None) == wanted:
+        return thing
+    if not issubclass(cls, Plugin):
+        if kind in PARAMETERS and callable(thing) and cls is not thing:
+            return plugin_class(kind, thing)
+        for entries in registry().entries[wanted].values():
+            if adopted := getattr(entries[0].cls, "adopt", lambda _: None)(thing):
+                return adopted
+    others = {"game": "an environment, ", **dict.fromkeys(PARAMETERS, "a function, ")}.get(kind, "")
+    raise BadInput(f"{kind}={thing!r} must be a name, {others}or a subclass of rlkit.{wanted.title()} or its instance.")
+
+
+def section_from(kind: str, said: Any, runs_files: bool = True) -> tuple[dict[str, Any], Any]:
+    """Its name and settings, and its class unless that is to be looked up by the name."""
     section = dict(said) if isinstance(said, dict) else {"name": said}
-    if kind == "opponent" and isinstance(section.get("name"), str | os.PathLike):
-        section = section_of(os.fspath(section.pop("name"))) | section
-    plugin = section.get("name")
-    if isinstance(plugin, str | None):
+    name = os.fspath(name) if isinstance(name := section.get("name"), os.PathLike) else name
+    if isinstance(cls := section.pop(CLASS, None), type):
+        return section, cls
+    if kind == "opponent" and isinstance(name, str):
+        return section_of(name) | {key: value for key, value in section.items() if key != "name"}, None
+    if isinstance(name, str | None) and not (names_file(name) and runs_files):
         return section, None
+    plugin = _plugin_from(kind, definition_in(kind, name) if isinstance(name, str) else name)
     cls = plugin if isinstance(plugin, type) else type(plugin)
-    wanted = "learner" if kind == "opponent" else kind
-    if getattr(cls, "kind", None) != wanted:
-        raise BadInput(f"{kind}={plugin!r} must be a name, or a subclass of rlkit.{wanted.title()} or its instance.")
-    return settings_of(plugin) | section | {"name": vars(cls).get("name", cls.__name__)}, cls
+    name = name if isinstance(name, str) else vars(cls).get("name", cls.__name__)
+    return settings_of(plugin) | section | {"name": name}, cls
+
+
+def is_code(said: Any) -> bool:
+    """Whether this brings code along, as a mere name does not."""
+    name = said.get("name") if isinstance(said, dict) else said
+    return names_file(name) or not isinstance(name, str | None)

@@ -12,6 +12,8 @@ from rlkit.compiler.choice import Mode, has_numba
 from rlkit.compiler.fingerprint import is_foreign, sources_fixed
 from rlkit.compiler.marks import is_marked
 from rlkit.compiler.rounding import may_round
+from rlkit.config import user_files
+from rlkit.config.absent import missing
 from rlkit.config.players import ROLES, SavedPlayer, label, spelled
 from rlkit.config.registry import registry
 from rlkit.config.settings import Launch, Settings
@@ -57,6 +59,7 @@ def built_game(cls: Any, section: dict[str, Any], trusted: bool) -> Game[Any]:
 def afresh() -> Iterator[None]:
     """Frames a command or a call from Python. Code and constants may have changed since the last one."""
     _games.clear()
+    user_files.loaded.clear()
     with sources_fixed():
         yield
 
@@ -68,23 +71,30 @@ class Setup:
     trusted: bool
     launch: Launch = Launch()
     sources: dict[str, str] = field(default_factory=dict)  # where each value comes from
+    absent: tuple[str, ...] = ()  # the kinds whose code a saved run was opened without
     home: Path | None = None  # the run's folder, which keeps its saved players
+    packages: str = ""  # a sentence on those that it was trained with
 
     @functools.cached_property
     def settings(self) -> Settings:
         settings: Settings = instance_of(Settings, self.config)
         return settings
 
-    def _copy(self, **fields: Any) -> "Setup":
+    def copy(self, **fields: Any) -> "Setup":
         other = replace(self, **fields)
         vars(other).update(game=self.game, exam_game=self.exam_game)
         return other
 
+    def require(self, *kinds: str) -> None:
+        """That the code of these plugins is at hand."""
+        if names := {kind: self.config[kind]["name"] for kind in kinds if kind in self.absent}:
+            raise missing(names, self.home, self.packages)
+
     def altered(self, **settings: Any) -> "Setup":
-        return self._copy(config=self.config | settings)
+        return self.copy(config=self.config | settings)
 
     def at(self, home: Path | None) -> "Setup":
-        return self._copy(home=home)
+        return self.copy(home=home)
 
     def changed(self, key: str, value: float | None) -> "Setup":
         """With another value for a number that the shape of no memory depends on."""
@@ -131,7 +141,7 @@ class Setup:
     @functools.cached_property
     def exam_game(self) -> Game[Any]:
         """The game to be graded on: the same, but for the settings in `grade_on`."""
-        if not self.settings.grade_on:
+        if not self.settings.grade_on or "game" in self.absent:
             return self.game
         cls, own = self.classes["game"], self.config["game"]
         changes = {
@@ -162,6 +172,7 @@ class Setup:
         return label(self.player(role), in_full=len(set(labels)) < len(labels))
 
     def bound_to(self, game: Game[Any]) -> Plugins:
+        self.require(*["game"] * (game is self.game), "encoder", "learner")
         encoder = self.unbound("encoder").bind(game=game)
         learner = self.unbound("learner").bind(game=game, encoder=encoder, gamma=self.settings.gamma)
         return Plugins(

@@ -13,9 +13,17 @@ from rlkit.config.dotted import nested
 from rlkit.config.hydra_internals import FileConfigSource
 from rlkit.config.players import is_spelled, section_of
 from rlkit.config.presets import GROUPS, names_in
-from rlkit.config.registry import SECTIONS
+from rlkit.config.registry import KINDS, SECTIONS
 from rlkit.config.text_files import read_text, read_yaml
+from rlkit.config.user_files import names_file
 from rlkit.errors import BadInput
+
+FILE = "file-"
+
+
+def option_for(name: str) -> str:
+    """Hydra would read a file's folders as config groups."""
+    return FILE + name.encode(errors="surrogateescape").hex() if names_file(name) else name
 
 
 class PluginNames(ConfigSource):
@@ -30,6 +38,7 @@ class PluginNames(ConfigSource):
 
     def load_config(self, config_path: str) -> ConfigResult:
         name = config_path.removesuffix(".yaml").partition("/")[2]
+        name = bytes.fromhex(name[len(FILE) :]).decode(errors="surrogateescape") if name.startswith(FILE) else name
         return ConfigResult(self.provider, self.full_path(), OmegaConf.create({"name": name}), {"package": None})
 
     def available(self) -> bool:
@@ -40,7 +49,7 @@ class PluginNames(ConfigSource):
 
     def is_config(self, config_path: str) -> bool:
         group, _, name = config_path.removesuffix(".yaml").partition("/")
-        return name in names_in(group)
+        return name in names_in(group) or (group in KINDS and name.startswith(FILE))
 
     def list(self, config_path: str, results_filter: ObjectType | None) -> list[str]:
         if config_path == "":
@@ -62,7 +71,7 @@ def _as_overrides(experiment: dict[str, Any]) -> dict[str, Any]:
         if isinstance(section, dict) and (name := section.get("name")):
             if "," in str(name):
                 raise ValueError(f"to sweep over {group}, put `{group}: {name}` under `hydra.sweeper.params:`")
-            chosen.append({f"override /{group}": section.pop("name")})
+            chosen.append({f"override /{group}": option_for(section.pop("name"))})
     return content | {"defaults": chosen}
 
 

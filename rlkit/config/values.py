@@ -75,7 +75,7 @@ def typed(value: Any) -> str:
         return {None: "null", True: "true", False: "false"}[value]
     if isinstance(value, str) and not re.fullmatch(r"[A-Za-z_][\w\-./:]*", value, re.ASCII):
         return '"' + re.sub(r'(\\*)("|\Z)', lambda found: found[1] * 2 + (found[2] and '\\"'), value) + '"'
-    return str(value)
+    return str(getattr(value, "__name__", value))
 
 
 def _shown(value: Any) -> str:

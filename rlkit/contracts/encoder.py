@@ -2,10 +2,18 @@
 
 from typing import Any
 
+import numpy as np
+
 from rlkit.basics.table import UNSEEN, Index
 from rlkit.compiler.marks import compiled
 from rlkit.compiler.primitives import Array
 from rlkit.contracts.plugin import Plugin
+
+
+def key_text(key: Any) -> str:
+    if isinstance(key, tuple | list | np.ndarray):
+        return ",".join(f"({key_text(part)})" if isinstance(part, tuple | list) else key_text(part) for part in key)
+    return f"{key + 0.0:.7g}" if isinstance(key, float | np.floating) else str(key)
 
 
 @compiled
@@ -17,10 +25,14 @@ class Encoder(Plugin):
     lossless = True  # False if it merges states that need different moves, on purpose
     key_count = 1  # how many rows `rows` gives
 
-    def key(self, state: Any) -> int:
-        """A 64-bit number. States that share it share their values."""
-        key: int = self.game.key(state)
-        return key
+    def key(self, state: Any) -> Any:
+        """A 64-bit number, a text, or a tuple of those. States that share it share their values."""
+        return self.game.key(state)
+
+    def describe(self, state: Any) -> str:
+        """The state's row, as people read it."""
+        key = self.key(state)
+        return key_text(key) if isinstance(key, str | tuple | list) else str(self.game.describe(state))
 
     def rows(self, state: Any, index: Index, insert: bool) -> Any:
         """The table rows whose values add up to the state's."""

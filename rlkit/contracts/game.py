@@ -5,10 +5,10 @@ from typing import Any
 
 from rlkit.basics.random import Random, digest
 from rlkit.compiler.primitives import Array, conformed
+from rlkit.contracts.encoder import key_text
 from rlkit.contracts.game_tools import GameTools, State
 from rlkit.contracts.observation import Number
 from rlkit.contracts.picture import Picture
-from rlkit.errors import BadInput
 
 
 class Game(GameTools[State]):
@@ -115,6 +115,10 @@ class Game(GameTools[State]):
     def move_name(self, move: int) -> str:
         return str(move)
 
+    def describe(self, state: State) -> str:
+        """The state in one line, for a row of the table. If it can, it is what `parse` takes."""
+        return key_text(self.observe(state))
+
     def parse(self, text: str) -> State:
-        """The state that a person means by `text`. Raise `BadInput` with an example if it is none."""
-        raise BadInput(f"{type(self).__name__} has no way to type a position.")
+        """The state that a person means by `text`. Without this method, they type its fields or its observation."""
+        raise NotImplementedError

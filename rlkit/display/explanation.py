@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlkit.compiler.choice import compiling
+from rlkit.config.registry import KINDS
 from rlkit.contracts.learner import Learner, Step
 from rlkit.display.move_values import MoveValues, amount, move_values
 from rlkit.display.playback import Frame
@@ -83,6 +84,7 @@ def _story(rated: MoveValues, step: Step) -> list[str]:
 
 def explanations(run: Run) -> Iterator[Explanation]:
     assert run.folder, "only a saved run has all that is needed to go on"
+    run.setup.require(*KINDS)
     session, file = Session(run.setup, run.seed), RunFolder(run.folder).agent_file(run.seed)
     with reading(file):
         session.restore(read_tree(file))

@@ -10,6 +10,8 @@ SECONDS = 1.0  # and at most this much of its training time
 
 def early_point(run: Run) -> int:
     """The last early step count on the curve before the agent had come half of its way."""
+    if run.setup.absent:  # without its own reward or exploration it would learn something else
+        return 0
     first, own = run.own, (run.curves["seed"] == run.seed) & (run.curves["steps"] > 0)
     scores = run.curves[score_name(run.result)][own]
     latest, point = first["steps"] * min(EARLY, SECONDS / (first["train_seconds"] or SECONDS)), 0

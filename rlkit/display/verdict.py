@@ -4,9 +4,10 @@ import math
 from typing import Any, NamedTuple
 
 from rlkit.grading.intervals import VERSUS, Estimate, is_share
-from rlkit.grading.solver import meets
+from rlkit.grading.solver import goal_of, meets
 from rlkit.runs.run import Run
 from rlkit.sweeps.statistics import estimate, metric_values
+from rlkit.training.graded_session import GradedSession
 
 MEANINGS = {
     "optimal_moves": "positions in which it picks a best move",
@@ -121,7 +122,7 @@ def _basis(runs: list[dict[str, Any]], estimates: dict[str, Estimate]) -> str:
 
 
 def verdict(run: Run) -> Verdict:
-    config, runs, goal, players = run.config, run.runs, run.result["goal"], run.setup.game.players
+    config, runs, goal, players = run.config, run.runs, run.result["goal"], run.players
     estimates = {name: estimate(run.result, name, values) for name, values in metric_values(runs).items()}
     met = sum(bool(meets(each.get("goal", goal), each["metrics"])) for each in runs)
     figures = [
@@ -144,3 +145,12 @@ def verdict(run: Run) -> Verdict:
         headline = f"{met:,} of {len(runs):,} seeds reach {aim}." if goal else mean
     title = f"{config['learner']['name']} on {config['game'].get('id', config['game']['name'])}"
     return Verdict(title, effort, headline, bool(goal) and met == len(runs), figures, _basis(runs, estimates))
+
+
+def live_score(session: GradedSession | None) -> str:
+    if not session or not session.curve:
+        return ""
+    point = session.curve[-1]
+    score = next((name for name in goal_of(session.setup.exam_game) if name in point), "return")
+    value = Estimate(point[score], point.get(f"{score}_low"), point.get(f"{score}_high"))
+    return f"{score} {as_certain(score, value)} after {session.loop.steps:,} steps"

@@ -5,7 +5,7 @@ A digest of their source would refuse every upgrade. Saved runs hold these diges
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -81,17 +81,17 @@ def behaviour_of(setup: Setup) -> dict[str, str]:
     return dict(known[key])
 
 
-def require_unchanged(folder: RunFolder, setup: Setup) -> None:
+def require_unchanged(folder: RunFolder, setup: Setup, kinds: Container[str], purpose: str) -> None:
     with reading(folder.path / "run.json"):
         stored = dict(read_json(folder.path / "run.json").get("behaviour", {}))
     now = _played(setup, None) if "game played" in stored else behaviour_of(setup)
     if "game in full" in stored and solved(setup.game).obstacle == OBSTACLES[TOO_LARGE]:
         return  # as when @compiled has been taken off
-    for name in (name for name, digest in stored.items() if now.get(name) != digest):
+    for name in (name for name, digest in stored.items() if now.get(name) != digest and name.split()[0] in kinds):
         if not setup.game.copyable and _played(setup, None) != now:
             return  # it never plays the same twice, so there is no telling
         kind = name.partition(" ")[0]
         raise BadInput(
             f"The {kind} '{setup.config[kind]['name']}' behaves otherwise than when {folder.path} was trained, "
-            "so that run cannot go on.\nUndo the change, or train a new run with another out=DIR."
+            f"so that run cannot {purpose}.\nUndo the change, or train a new run with another out=DIR."
         )

@@ -8,11 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from rlkit.config.dotted import flat, nested
+from rlkit.config.registry import KINDS
 from rlkit.config.resolver import resolve
+from rlkit.config.sections import CLASS
 from rlkit.config.setup import Setup
+from rlkit.config.user_files import names_file
 from rlkit.config.values import typed
 from rlkit.contracts.game_tools import code_named_by
 from rlkit.errors import BadInput
+
+SHOWN_WITH = ("game", "encoder", "learner")  # all that an agent needs to play
 
 
 def command(*words: object) -> str:
@@ -41,7 +46,7 @@ def reproducing(setup: Setup) -> str:
     trusted = setup.trusted or not code_named_by(setup.game)
 
     def resolved() -> dict[str, Any]:
-        classes = {kind: cls for kind, cls in setup.classes.items() if kind in said and kind != "opponent"}
+        classes = {f"{kind}.{CLASS}": setup.classes[kind] for kind in KINDS if kind in said}
         return _flat(resolve(nested((said | classes).items()), trusted).config)
 
     while True:
@@ -54,3 +59,8 @@ def reproducing(setup: Setup) -> str:
             return _joined(["python", "-m", "rlkit", *(f"{key}={typed(value)}" for key, value in said.items())])
         key = min(missing, key=lambda key: wanted[key] is None)  # as a rule, a null follows from another setting
         said[key] = wanted[key]
+
+
+def code_words(config: dict[str, Any], kinds: tuple[str, ...] = KINDS) -> list[str]:
+    """What has to be typed again for a run's own files to be used."""
+    return [f"{kind}={name}" for kind in kinds if names_file(name := config[kind]["name"])]

@@ -4,10 +4,14 @@ import functools
 from pathlib import Path
 from typing import Any, Self
 
+from rlkit.compiler.choice import compiling
 from rlkit.config.registry import SECTIONS
+from rlkit.config.sections import is_code
 from rlkit.config.setup import Setup
+from rlkit.config.user_files import names_file
 from rlkit.errors import BadInput
 from rlkit.play.agent import Agent
+from rlkit.runs.behaviour import require_unchanged
 from rlkit.storage.files import as_stored, read_columns, read_tree, reading
 from rlkit.storage.folder import RunFolder
 from rlkit.storage.stored_config import MISSING, require_as_trained, setup_from, stored_setup
@@ -51,8 +55,24 @@ class Run:
             for key in given.keys() - {"seed", *SECTIONS}:
                 require_as_trained(key, given[key], run.config.get(key, MISSING))
             if finished or _agent_is_of(run.own, folder):
+                run._require_unedited(folder, plugins)
                 return run
         raise BadInput(f"{path} is not finished. Finish it with `rlkit resume`.")
+
+    def _require_unedited(self, folder: RunFolder, plugins: dict[str, Any]) -> None:
+        """With another encoder or game than it was trained with, an agent would be shown doing nonsense."""
+        game = plugins.get("game")
+        kinds = ["encoder"] * is_code(plugins.get("encoder")) + ["game"] * names_file(game)
+        if kinds and {"game", "encoder", "learner"}.isdisjoint(self.setup.absent):
+            with compiling(self.setup.mode):
+                require_unchanged(folder, self.setup.for_seed(self.setup.settings.seed), kinds, "be shown with it")
+
+    @property
+    def players(self) -> int:
+        """Of its game, whose code need not be at hand."""
+        if "game" in self.setup.absent:
+            return 2 if {"wins_vs_random", "optimal_moves"} & self.metrics.keys() else 1
+        return self.setup.game.players
 
     @property
     def config(self) -> dict[str, Any]:
@@ -97,12 +117,6 @@ class Run:
         """The columns of episodes.csv as arrays; none without `log_episodes`."""
         file = self.folder and self.folder / "episodes.csv"
         return read_columns(file) if file and file.exists() else {}
-
-    def values(self, position: object) -> dict[str, float]:
-        """Each legal move's value in a position, as the player to move sees them."""
-        game = self.agent.learner.game
-        view = self.agent.look(game.parse(str(position)), 0, False)
-        return {game.move_name(int(move)): float(value) for move, value in zip(view.moves, self.agent.values(view))}
 
     def __repr__(self) -> str:
         names = " ".join(f"{kind}={self.config[kind]['name']}" for kind in ("game", "learner"))

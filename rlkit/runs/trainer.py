@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from rlkit.compiler.choice import STEP, expecting, outlook, slowness
+from rlkit.config.registry import KINDS
 from rlkit.config.settings import TOTALS
 from rlkit.config.setup import Setup
 from rlkit.errors import Interrupted, RlkitError
@@ -18,7 +19,7 @@ from rlkit.grading.solver import goal_of, solved
 from rlkit.play.playout import require_pure
 from rlkit.runs.batch import Batch, Report, Watcher, require_room_to_go_on
 from rlkit.runs.behaviour import behaviour_of, require_unchanged
-from rlkit.runs.commands import command
+from rlkit.runs.commands import code_words, command
 from rlkit.runs.run import Run
 from rlkit.storage.files import FORMAT
 from rlkit.storage.folder import RunFolder, Tables, is_part_of, locked, require_unused
@@ -47,6 +48,7 @@ def _as_columns(blocks: list[tuple[int, dict[str, Any]]]) -> dict[str, Any]:
 @contextmanager
 def _sound(setup: Setup) -> Iterator[Setup]:
     """The first seed's setup, once its games are tested and solved."""
+    setup.require(*KINDS)
     setup = setup.for_seed(setup.settings.seed)
     if setup.settings.compile is True and not setup.mode:
         log.warning("Numba is not installed, so this runs as plain Python.")
@@ -98,16 +100,16 @@ def _train(setup: Setup, folder: RunFolder | None, watcher: Watcher) -> Run:
 
 def _train_into(setup: Setup, folder: RunFolder, watcher: Watcher) -> Run:
     """The caller holds the folder's lock."""
-    behaviour = behaviour_of(setup)
+    behaviour, again = behaviour_of(setup), ["resume", folder.path, *code_words(setup.config)]
     try:
         folder.describe(setup.config, setup.versions(), behaviour)
         (folder.path / "agents").mkdir(exist_ok=True)
         return _train(setup, folder, watcher)
     except KeyboardInterrupt:
-        raise Interrupted(f"Interrupted. To go on: {command('resume', folder.path)}") from None
+        raise Interrupted(f"Interrupted. To go on: {command(*again)}") from None
     except MemoryFull as error:
         more = ["memory_limit=GB"] * (setup.settings.memory_limit is not None)
-        raise RlkitError(f"{error}\nTo go on from its last save: {command('resume', folder.path, *more)}") from None
+        raise RlkitError(f"{error}\nTo go on from its last save: {command(*again, *more)}") from None
 
 
 def train_run(setup: Setup, path: Path | None, watcher: Watcher = unwatched) -> Run:
@@ -137,5 +139,5 @@ def resume_run(path: Path, given: dict[str, Any], watcher: Watcher = unwatched) 
             require_room_to_go_on(folder, setup)
         with _sound(setup) as setup:
             if any(path.glob("agents/*.npz")):
-                require_unchanged(folder, setup)
+                require_unchanged(folder, setup, KINDS, "go on")
             return _train_into(setup, folder, watcher)

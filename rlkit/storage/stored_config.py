@@ -5,7 +5,7 @@ from typing import Any
 
 from rlkit.config.registry import KINDS, SECTIONS, registry
 from rlkit.config.resolver import resolve
-from rlkit.config.sections import section_from
+from rlkit.config.sections import CLASS, is_code, section_from
 from rlkit.config.setup import Setup
 from rlkit.config.values import typed
 from rlkit.contracts.game_tools import code_named_by
@@ -24,13 +24,18 @@ def require_as_trained(key: str, value: Any, stored: Any) -> None:
         raise BadInput(f"{key}={typed(value)} cannot be given here: {trained}.")
 
 
+def _is_installed(kind: str, section: dict[str, Any]) -> bool:
+    """Another plugin in place of an installed one would relabel the run."""
+    return section["name"] in registry().names(kind) if kind in KINDS else False
+
+
 def _with_class(kind: str, section: dict[str, Any], said: Any) -> dict[str, Any]:
     """A stored section with the class that `said` may bring. All else in `said` must be as it was."""
     said, cls = section_from(kind, said)
     for name, value in said.items():
-        if name != "name" or not cls or registry().entry_of(cls):
+        if name != "name" or not cls or registry().entry_of(cls) or _is_installed(kind, section):
             require_as_trained(kind if name == "name" else f"{kind}.{name}", value, section.get(name, MISSING))
-    return section | {"name": cls} if cls else section
+    return section | {CLASS: cls} if cls else section
 
 
 def setup_from(config: dict[str, Any], given: dict[str, Any]) -> Setup:
@@ -39,18 +44,16 @@ def setup_from(config: dict[str, Any], given: dict[str, Any]) -> Setup:
     for key, value in given.items():
         config[key] = _with_class(key, config[key], value) if key in SECTIONS else value
     setup = resolve(config, trusted=False, stored=True)
-    is_retyped = isinstance(given.get("game"), dict) and code_named_by(setup.game) in given["game"]
+    game = given.get("game")
+    is_retyped = is_code(game) or (isinstance(game, dict) and code_named_by(setup.game) in game)
     return resolve(config, stored=True) if is_retyped else setup
 
 
 def stored_setup(folder: RunFolder, given: dict[str, Any]) -> Setup:
     config, file = folder.config(), folder.path / "run.json"
     with reading(file):
-        for kind in KINDS:
-            if kind not in given and config[kind]["name"] not in registry().names(kind):
-                packages = ", ".join(map(" ".join, read_json(file)["versions"].items()))
-                raise BadInput(
-                    f"{folder.path} needs the {kind} '{config[kind]['name']}', which is not installed.\n"
-                    f"It was trained with {packages}."
-                )
-    return setup_from(config, given).at(folder.path)
+        _ = [config[kind]["name"] for kind in KINDS]
+        versions = read_json(file)["versions"]
+        packages = f" It was trained with {', '.join(map(' '.join, versions.items()))}." * (len(versions) > 1)
+    setup = setup_from(config, given)
+    return setup.copy(home=folder.path, packages=packages)

@@ -11,6 +11,8 @@ from filelock import FileLock
 from hydra.core.hydra_config import HydraConfig
 
 from rlkit.compiler.fingerprint import sources_fixed
+from rlkit.config.registry import KINDS
+from rlkit.config.slips import slip_in
 from rlkit.errors import RlkitError
 from rlkit.runs import trainer
 from rlkit.runs.batch import Watcher
@@ -30,12 +32,14 @@ class Worker:
 
     path: Path
     given: dict[str, Any]  # as for `resume`, but the budget is the plan's
-    is_typed: bool  # the plan comes from this very command, so its games may name code
+    is_typed: bool  # the plan comes from this very command, so its jobs may name code
+    brought: dict[str, dict[str, Any]]  # for a job's folder: the plugins that were given as code
     minimises: bool = False  # the sweeper does
 
     def _train(self, folder: Path, job: Job, watcher: Watcher) -> None:
         assert job.config
-        given = self.given | ({"game": job.config["game"]} if self.is_typed else {})
+        given = {kind: job.config[kind] for kind in KINDS if self.is_typed} | self.given
+        given |= self.brought.get(job.folder, {})
         if (folder / "run.json").exists():
             job.require_own(RunFolder(folder))
             trainer.resume_run(
@@ -54,9 +58,10 @@ class Worker:
             with sources_fixed():
                 self._train(folder, job, watcher)
         except Exception as error:
-            summary = str(error) if isinstance(error, RlkitError) else f"{type(error).__name__}: {error}"
-            details = "" if isinstance(error, RlkitError) else f"\n{traceback.format_exc()}"
-            self.fail(job, f"{summary}\n{details}")
+            if told := str(error) if isinstance(error, RlkitError) else " ".join((slip_in(error) or "").split()):
+                self.fail(job, f"{told}\n")
+            else:
+                self.fail(job, f"{type(error).__name__}: {error}\n\n{traceback.format_exc()}")
         finally:
             with suppress(OSError):
                 (folder / RUNNING).unlink()

@@ -17,7 +17,9 @@ from omegaconf import DictConfig, OmegaConf, open_dict, read_write
 
 from rlkit.compiler.choice import repeating
 from rlkit.config.hydra_internals import ConfigLoaderImpl
+from rlkit.config.registry import KINDS
 from rlkit.config.request import Request, callbacks_of, escaped, fill
+from rlkit.config.sections import is_code
 from rlkit.errors import BadInput, RlkitError
 from rlkit.runs.batch import Watcher
 from rlkit.runs.signals import interruptible
@@ -116,7 +118,10 @@ def direction_of(request: Request, show: list[str]) -> str:
 
 def optimise(request: Request, worker: Worker, terms: dict[str, Any], show: list[str]) -> None:
     """Let a sweeper such as Optuna's propose jobs. With a seed it proposes the same again, which is how it resumes."""
-    own = terms["config"].hydra.sweeper
+    own, code = terms["config"].hydra.sweeper, {key: value for key, value in request.fixed if key in KINDS}
+    worker = dataclasses.replace(
+        worker, given=worker.given | {kind: code[kind] for kind in code if is_code(code[kind])}
+    )
     with read_write(terms["config"].hydra):
         if "direction" in own:
             own.direction = direction = direction_of(request, show)

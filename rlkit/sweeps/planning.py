@@ -3,7 +3,7 @@
 import itertools
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from rlkit.config.overrides import MOST_JOBS, Word, pairs_of
 from rlkit.config.presets import GROUPS
 from rlkit.config.request import Pairs, Request, as_overrides
 from rlkit.config.resolver import Resolver
+from rlkit.config.sections import is_code
 from rlkit.config.setup import Setup
 from rlkit.config.values import typed
 from rlkit.errors import BadInput, Misfit
@@ -42,8 +43,11 @@ def _values(word: Word, request: Request) -> list[Any]:
     return values
 
 
-def _label(value: Any) -> str:
-    return value if isinstance(value, str) else typed(value).removesuffix(".0")  # 2e7 is a float
+def _label(value: Any, among: Sequence[Any] = ()) -> str:
+    """Two functions may have one name, and are two jobs all the same."""
+    text = value if isinstance(value, str) else typed(value).removesuffix(".0")  # 2e7 is a float
+    alike = [id(each) for each in among if _label(each) == text] if is_code(value) and value is not text else []
+    return f"{text} ({alike.index(id(value)) + 1})" if len({*alike}) > 1 else text
 
 
 def plan_job(request: Request, pairs: Pairs, swept: set[str], number: int) -> Planned:
@@ -60,7 +64,10 @@ def plan_job(request: Request, pairs: Pairs, swept: set[str], number: int) -> Pl
             raise
         setup, reason = None, str(error).partition("\n")[0]
     ignored = resolver.ignored if resolver else {}
-    varied = {key: NOT_USED if key in ignored else _label(value) for key, value in pairs if key in swept}
+    among = {word.key: word.values for word in request.words if word.key in GROUPS}
+    varied = {
+        key: NOT_USED if key in ignored else _label(value, among.get(key, [])) for key, value in pairs if key in swept
+    }
     return Planned(
         Job(varied, setup.config if setup else None, reason, folder, as_overrides(pairs)), pairs, setup, ignored
     )

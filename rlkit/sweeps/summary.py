@@ -77,8 +77,9 @@ def merit(job: Job, sweep: Path, show: list[str]) -> float:
 class Summary:
     """`groups` holds the finished jobs of each game, best first: scores on different games do not compare."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, brought: dict[str, dict[str, Any]] | None = None) -> None:
         self.path, self.plan = path, Plan.read(path)
+        self.brought = brought or {}  # for a job's folder: the plugins that were given as code
         rows = [_row(number, job, path) for number, job in enumerate(self.plan.jobs)]
         self.varied = list(rows[0].varied) if rows else []
         self.others = [row for row in rows if row.status != "done"]
@@ -113,7 +114,8 @@ class Summary:
         names = dict.fromkeys([*wanted, *(row.score for row in self.ranked)])
         return [name for name in names if any(name in row.metrics for row in self.ranked)]
 
-    def write_csv(self) -> None:
+    def lines(self) -> list[list[Any]]:
+        """Those of summary.csv, the heading first."""
         names = list(dict.fromkeys(name for row in self.ranked for name in row.metrics))
         sampled = {name for row in self.ranked for name, each in row.metrics.items() if each.episodes}
         parts = {name: ("", "_low", "_high", "_episodes")[: 3 + (name in sampled)] for name in names}
@@ -127,5 +129,8 @@ class Summary:
                 figures = [row.seeds, row.exact, row.score, iqm, row.goal_steps, row.never if row.goal else None]
             estimates = [part for name in names for part in row.metrics.get(name, [None] * 4)[: len(parts[name])]]
             lines.append([row.rank, row.folder, *row.varied.values(), row.status, *figures, *estimates, row.reason])
+        return lines
+
+    def write_csv(self) -> None:
         with replacing(self.path / "summary.csv") as file:
-            file.write(csv_rows(lines))
+            file.write(csv_rows(self.lines()))

@@ -5,7 +5,9 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
+from rlkit.config.registry import KINDS, registry
 from rlkit.config.request import Request
+from rlkit.config.sections import is_code, section_from
 from rlkit.config.settings import BUDGET
 from rlkit.config.text_files import user_path
 from rlkit.runs.batch import Watcher
@@ -31,16 +33,17 @@ def _finish(path: Path, plan: Plan, request: Request, worker: Worker, observer: 
         if plan.proposing is not None and not request.is_grid:
             launch.optimise(request, worker, terms, plan.show)
             Plan.read(path)._replace(proposing=None).write(path)
-    summary = Summary(path)
+    summary = Summary(path, worker.brought)
     summary.write_csv()
     return summary
 
 
 def start_sweep(request: Request, words: list[str], observer: Observer = _unobserved) -> Summary:
     """`words` are the command's own. An optimising sweeper needs them again to resume."""
-    jobs, first = [], None
+    jobs, first, brought = [], None, {}
     for planned in planning.grid(request) if request.is_grid else [planning.unswept(request)]:
         jobs.append(planned.job)
+        brought[planned.job.folder] = {key: value for key, value in planned.pairs if key in KINDS and is_code(value)}
         first = first or (planned if planned.setup else None)
     assert first and first.setup
     own, out = first.setup.launch, request.folder(first.setup, first.pairs)
@@ -53,13 +56,29 @@ def start_sweep(request: Request, words: list[str], observer: Observer = _unobse
             require_empty(path / job.folder)
         plan.write(path)
         given = {"workers": own.workers} if own.workers else {}
-        return _finish(path, plan, request, Worker(path.resolve(), given, is_typed=True), observer)
+        return _finish(path, plan, request, Worker(path.resolve(), given, True, brought), observer)
 
 
-def resume_sweep(path: Path, request: Request, changes: dict[str, Any], observer: Observer = _unobserved) -> Summary:
+def matched(jobs: list[Job], code: dict[str, list[Any]]) -> dict[str, dict[str, Any]]:
+    """For each job's folder, which of the plugins that were given again as `code` are its own."""
+    brought: dict[str, dict[str, Any]] = {job.folder: {} for job in jobs}
+    for kind, given in code.items():
+        names = [section_from(kind, each)[0]["name"] for each in given]
+        own = {job.folder: job.config[kind]["name"] for job in jobs if job.config}
+        absent = {*own.values()} - {*registry().names(kind)}
+        for folder, name in own.items():
+            if names.count(name) == 1 or ({name} == absent and len(given) == 1):
+                brought[folder][kind] = given[names.index(name) if name in names else 0]
+    return brought
+
+
+def resume_sweep(
+    path: Path, request: Request, changes: dict[str, Any], code: dict[str, list[Any]], observer: Observer = _unobserved
+) -> Summary:
     """`request` brings the launcher, and the sweeper if it is to go on."""
     with locked(path):
         if changes:
             raise_budget(path, changes)
-        given = {name: value for name, value in changes.items() if name not in BUDGET}
-        return _finish(path, Plan.read(path), request, Worker(path.resolve(), given, is_typed=False), observer)
+        given, plan = {name: value for name, value in changes.items() if name not in BUDGET}, Plan.read(path)
+        worker = Worker(path.resolve(), given, False, matched(plan.jobs, code))
+        return _finish(path, plan, request, worker, observer)

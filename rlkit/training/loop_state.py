@@ -19,7 +19,9 @@ NEVER = 2**62
 
 
 class LoopState(Memory):
-    def __init__(self, game: Game[Any], settings: Settings, match: Match, rngs: tuple[Random, Random]) -> None:
+    def __init__(
+        self, game: Game[Any], settings: Settings, match: Match, rngs: tuple[Random, Random], keeps_states: bool
+    ) -> None:
         self.game = game
         self.learner_rng, self.restart_rng = rngs
         self.steps = self.episodes = 0
@@ -34,7 +36,8 @@ class LoopState(Memory):
         self._progress_per_episode = 1 / (settings.decay_episodes or np.inf)
 
         self._restarts = settings.restarts
-        self.seen = Table(self._shelf.shape[1] if settings.restarts else 0, dtype=np.int64)
+        self._keeps = keeps = keeps_states or settings.restarts > 0  # the first state of each row
+        self.seen = Table(self._shelf.shape[1] * keeps, dtype=self._shelf.dtype if keeps else np.int64)
         self.seen_count = 0
 
         # A state that cannot be saved is reached again from the episode's random numbers and moves.
@@ -57,7 +60,7 @@ class LoopState(Memory):
 
     def begin(self, match: Match) -> Any:
         self.playing = True
-        if self.seen_count and self.restart_rng.random() < self._restarts:
+        if self._restarts and self.seen_count and self.restart_rng.random() < self._restarts:
             state = take(self.seen.cells, self.restart_rng.below(self.seen_count), self.game.example)
             match.reset(self.game.player(state))
             return state
@@ -70,7 +73,7 @@ class LoopState(Memory):
     def visit(self, agent: Agent, state: Any) -> View:
         known = agent.index.size
         view = agent.look(state, self.steps & 1, True)
-        if agent.index.size > known and self._restarts:
+        if agent.index.size > known and self._keeps:
             put(self.seen.cells, self.seen_count, state, self.game.example)
             self.seen_count += 1
         return view

@@ -39,6 +39,10 @@ def _source(setup: Setup, role: str, saved: SavedPlayer) -> tuple[RunFolder, Set
     other = stored_setup(folder, {})
     if other.config["game"] != setup.config["game"]:
         raise Misfit(f"The {role} in {folder.path} was trained on another game: {other.config['game']}.")
+    for kind in {"encoder", "learner"} & {*other.absent}:
+        raise BadInput(
+            f"The {role} in {folder.path} needs the {kind} '{other.config[kind]['name']}', which is not installed."
+        )
     if not folder.agent_file(seed := other.own_seed(saved.seed, folder.path)).exists():
         raise BadInput(f"{folder.path} holds no trained agent yet.")
     return folder, other, seed

@@ -41,14 +41,14 @@ class Update(NamedTuple):
 
 
 class Session:
-    def __init__(self, setup: Setup, seed: int) -> None:
+    def __init__(self, setup: Setup, seed: int, keeps_states: bool = False) -> None:
         self.setup, self.seed = setup.for_seed(seed), seed
         game, reward, learner, exploration = self.setup.plugins()
         self.agent, self.policy = untrained(learner, seed), Policy(exploration, Random(seed, 0))
         terms = game, reward, Random(seed, 1), self.settings.log_episodes > 0
         opponent = player(self.setup, "opponent", game, seed)
         self.match = Duel(*terms, opponent, False) if opponent else Match(*terms)
-        self.loop = LoopState(game, self.settings, self.match, (Random(seed, 2), Random(seed, 5)))
+        self.loop = LoopState(game, self.settings, self.match, (Random(seed, 2), Random(seed, 5)), keeps_states)
 
         tables = list(tables_in((self.agent.memory, self.policy.memory)))
         self.agent.index.in_use |= bool(tables or self.settings.restarts)

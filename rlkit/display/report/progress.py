@@ -28,9 +28,10 @@ BANDS = "Bands are 95% intervals of the mean over the seeds."
 def random_grade(run: Run) -> dict[str, Estimate]:
     """In a game that is drawn anew for each seed, the mean over the first seeds."""
     setup, size = run.setup, sample_size(run.setup)
+    setup.require("game")
     size = RANDOM if setup.mode and is_fast(setup.game) and size.episodes < RANDOM.episodes else size
     grades = [
-        Grader(at_random(setup.for_seed(seed).exam_plugins().game), seed).measure(size, full=True)
+        Grader(at_random(setup.for_seed(seed).exam_game), seed).measure(size, full=True)
         for seed in setup.seeds[: MOST_DRAWS if setup.draws_once else 1]
     ]
     means = {name: of_mean(np.array([each.metrics[name] for each in grades], float)) for name in grades[0].metrics}

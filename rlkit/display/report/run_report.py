@@ -1,5 +1,6 @@
 """The report of one run."""
 
+import logging
 from typing import Any
 
 from rlkit.display.move_values import TRUTH
@@ -14,6 +15,8 @@ from rlkit.errors import BadInput
 from rlkit.runs.commands import reproducing
 from rlkit.runs.run import Run, score_name
 from rlkit.training.players import examined
+
+log = logging.getLogger("rlkit")
 
 
 def _replays(run: Run) -> dict[str, list[Frame]]:
@@ -37,21 +40,24 @@ def _played(run: Run) -> dict[str, Any]:
         "reels": {title: reel(each, pace(each[0].picture, players)) for title, each in replays.items()},
         "learned": learned(run.examined, replays),
         "truth": TRUTH * has_truth,
+        "weights": weight_table(run.agent),
     }
 
 
 def run_page(run: Run) -> str:
+    by_chance, played, unplayable = {}, dict[str, Any](reels={}, learned=None, weights=None), ""
     try:
-        levels, played, unplayable = levels_of(run, random_grade(run)), _played(run), ""
-    except BadInput as error:  # a saved game that would import code
-        levels, played, unplayable = levels_of(run, {}), {"reels": {}, "learned": None}, str(error)
+        by_chance = random_grade(run)
+        played = _played(run)
+    except BadInput as error:  # it would have to run code that the saved run names
+        unplayable = str(error)
+        log.warning(f"The report has no replay. {error}")
     label = run.config["learner"]["name"]
     metrics = dict.fromkeys([*run.result["goal"], "return"])
     return render(
         "run.html",
         verdict=verdict(run),
-        charts=progress_charts(metrics, {label: run.curves}, {label: run.episodes}, levels),
-        weights=weight_table(run.agent),
+        charts=progress_charts(metrics, {label: run.curves}, {label: run.episodes}, levels_of(run, by_chance)),
         unplayable=unplayable,
         seed=run.seed,
         command=reproducing(run.setup),

@@ -79,7 +79,7 @@ def _from_leader(summary: Summary, rows: list[Row]) -> tuple[Levels, str]:
     levels: Levels = {}
     command = ""
     with suppress(BadInput):  # its plugins are not installed, or its game is sealed: the curves need neither
-        run = Run.open(summary.path / rows[0].folder, {})
+        run = Run.open(summary.path / rows[0].folder, summary.brought.get(rows[0].folder, {}))
         command = reproducing(run.setup)
         if same_game:
             with compiling(run.setup.mode):

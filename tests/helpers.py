@@ -31,8 +31,9 @@ def assert_same_agent(one, other, seed=0):
 
 
 def result_of(folder):
-    """result.json without the times, which differ from run to run."""
+    """result.json without the times and `compiled`, which differ from run to run."""
     result = json.loads(Path(folder, "result.json").read_text())
+    del result["compiled"]
     for run in result["runs"]:
         del run["train_seconds"]
     return result

@@ -24,7 +24,7 @@ def try_briefly(**names):
         assert not FOR_EVERY_GAME.issuperset(names[kind] for kind in names.keys() & {"learner", "encoder", "reward"})
         assert "needs" in str(refusal) and "fit: " in str(refusal)
         return
-    assert compiled.is_compiled
+    assert compiled.is_fast
     rlkit.solution_of(compiled.game)  # quicker compiled
     thrifty = {
         "minimax": [("learner.depth", 2)],

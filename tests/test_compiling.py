@@ -101,4 +101,4 @@ def test_a_number_that_overflows_only_when_compiled_is_noticed():
             return 1.0 * ((int(move) + 2**62) * 4 > 2**62)
 
     with pytest.raises(rlkit.BadInput, match="Huge does not do what its source does"):
-        rlkit.train(reward=Huge, steps=100)
+        rlkit.train(reward=Huge, steps=1e7)

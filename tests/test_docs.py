@@ -1,4 +1,4 @@
-"""Runs what the README and the docs show: `sh` blocks, `python` blocks, and YAML that begins with its file name."""
+"""Runs what the README and the docs show: `sh` blocks, `python` blocks, and files that begin with their name."""
 
 import re
 import shlex
@@ -17,16 +17,16 @@ BLOCK = re.compile(r"^```(sh|python|yaml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 def test_what_a_page_shows_works(page, cli):
     names = {"__name__": "__main__"}
     for language, text in BLOCK.findall(page.read_text("utf-8")):
-        if language == "python":
+        if found := re.match(r"# (\S+\.(yaml|py))\n", text):
+            Path(found[1]).parent.mkdir(parents=True, exist_ok=True)
+            Path(found[1]).write_text(text, "utf-8")
+        elif language == "python":
             exec(text, names)
         elif language == "sh":
             for line in text.splitlines():
                 program, *words = shlex.split(line, comments=True)
                 outcome = cli(*words)
                 assert (program, outcome.status) == ("rlkit", 0), f"{line}\n{outcome.err}"
-        elif found := re.match(r"# (\S+\.yaml)\n", text):
-            Path(found[1]).parent.mkdir(parents=True, exist_ok=True)
-            Path(found[1]).write_text(text)
 
 
 def test_links_lead_somewhere():

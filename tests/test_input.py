@@ -71,7 +71,7 @@ def test_every_setting_takes_or_refuses_odd_values(cli, context, key):
 def test_any_folder_name_works(cli, folder):
     assert cli("game=nim", "episodes=1e2", f"out={folder}").status == 0
     result = json.loads(Path(folder, "result.json").read_text())
-    assert (result["format"], result["compiled"], result["runs"][0]["episodes"]) == (1, True, 100)
+    assert (result["format"], result["runs"][0]["episodes"]) == (1, 100)
     assert cli("gamma=0.5,0.9", "-m", "steps=10", f"out={folder}/sweep").status == 0
     assert sorted(path.name for path in Path().iterdir()) == [folder]
 

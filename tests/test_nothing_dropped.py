@@ -6,7 +6,7 @@ import pytest
 from helpers import train
 
 import rlkit
-from rlkit.api import _request
+from rlkit.api.calls import _request
 from rlkit.config.registry import KINDS
 from rlkit.config.text_files import read_yaml
 

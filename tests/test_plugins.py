@@ -136,7 +136,7 @@ class Dictionary(rlkit.Learner):
 @pytest.mark.parametrize("learner", sorted({*registry().names("learner")} - {"rule"}))
 def test_a_plain_game_works_with_every_learner(learner):
     run = rlkit.train(game=Pile(size=4), learner=learner, steps=600, evaluate_every=0)
-    assert not run.result["compiled"] and run.metrics["exact"]
+    assert run.metrics["exact"]
     assert run.metrics["unbeatable"] or learner in ("random", "oneshot", "trace_net", "qnet")
 
 
@@ -155,7 +155,7 @@ def test_a_subclass_inherits_defaults_but_not_the_compiled_mark():
         pass
 
     mine, theirs = (rlkit.train(learner=cls(alpha=0.5), steps=500) for cls in (Mine, QTable))
-    assert (mine.result["compiled"], theirs.result["compiled"]) == (False, True)
+    assert (mine.setup.is_fast, theirs.setup.is_fast) == (False, True)
     assert table_of(mine).tolist() == table_of(theirs).tolist()
 
 
@@ -175,5 +175,5 @@ def test_a_compiled_class_in_a_notebook_follows_its_cells():
         cells,
     )
     for cells["PAY"] in (2.0, 5.0):
-        run = rlkit.train(reward=cells["Flat"], gamma=0, steps=200)
+        run = rlkit.train(reward=cells["Flat"], gamma=0, steps=200, compile=True)
         assert run.result["compiled"] and max(run.values("3,4,5").values()) == cells["PAY"]

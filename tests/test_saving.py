@@ -170,7 +170,7 @@ def test_newer_files_missing_plugins_and_interpolations(cli, old, new, message):
     cli("steps=10", "out=run")
     Path("run/run.json").write_text(Path("run/run.json").read_text().replace(old, new))
     with pytest.raises(rlkit.BadInput, match=message):
-        rlkit.load("run")
+        rlkit.load("run").values("1,1,1")
 
 
 def test_a_table_at_the_memory_limit_stops_saved_and_can_go_on(cli):

@@ -4,7 +4,7 @@ import pytest
 from helpers import table_of, train
 
 import rlkit
-from rlkit.compiler import entries
+from rlkit.compiler import cache
 from rlkit.config.request import Request
 from rlkit.training.graded_session import GradedSession
 from rlkit.training.session import Session
@@ -41,11 +41,11 @@ def test_a_move_from_outside_is_learned_and_told():
 def test_a_number_changes_at_once_without_compiling():
     session = session_of({"game": "maze", "game.map": "S.G"})
     session.advance(3)
-    compiled, before = len(entries._entries), table_of(session).copy()
+    compiled, before = len(cache.known), table_of(session).copy()
     for key in ("learner.alpha", "exploration.epsilon", "gamma"):
         session.change(key, 0)
     session.advance(500)
-    assert len(entries._entries) == compiled and table_of(session)[: len(before)].tolist() == before.tolist()
+    assert len(cache.known) == compiled and table_of(session)[: len(before)].tolist() == before.tolist()
     for key, value, cause in [("learner.alpha", 2, "from 0 to 1"), ("steps", 5, "cannot be changed")]:
         with pytest.raises(rlkit.BadInput, match=cause):
             session.change(key, value)

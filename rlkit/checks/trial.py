@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from rlkit.compiler.choice import compiling
-from rlkit.compiler.marks import is_marked
+from rlkit.compiler.marks import is_compiled
 from rlkit.config.defaults import main_config
 from rlkit.config.registry import registry
 from rlkit.config.request import Request
@@ -117,7 +117,7 @@ def resumes_exactly(trial: Trial) -> None:
 def compiled_equals_plain(trial: Trial) -> None:
     """compiled and plain Python agree"""
     fast, plain = (trial.first_setup(steps=60, evaluate_every=0, compile=flag) for flag in (True, False))
-    if not (fast.mode and is_marked(fast.classes[trial.kind])):
+    if not (fast.mode and is_compiled(fast.game if trial.kind == "game" else fast.unbound(trial.kind))):
         raise Remark("It runs as plain Python. Mark the class @compiled for speed.")
     if not are_same(trained(fast).snapshot(), trained(plain).snapshot()):
         raise Flaw(

@@ -89,7 +89,7 @@ def as_whole(_typing: Any, number: Any) -> Any:
 def _to_key(context: Any, builder: Any, value: Any, kind: Any) -> Any:
     if not isinstance(kind, types.BaseTuple):
         return _to_whole(context, builder, value, kind)
-    word = WORD(len(kind))
+    word = WORD(STIR + len(kind))
     for part in zip(cgutils.unpack_tuple(builder, value), kind):
         word = _scrambled(builder, builder.add(builder.mul(word, WORD(STIR)), _to_key(context, builder, *part)))
     return word

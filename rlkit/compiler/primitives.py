@@ -102,7 +102,7 @@ def _hashed(key: Any) -> int:
     if isinstance(key, int | float | np.number | np.bool_):
         return as_whole(key)
     if isinstance(key, tuple):
-        return functools.reduce(lambda word, part: scramble(wrapping(word, STIR, _hashed(part))), key, len(key))
+        return functools.reduce(lambda word, part: scramble(wrapping(word, STIR, _hashed(part))), key, STIR + len(key))
     if isinstance(key, str | bytes):
         text = key.encode(errors="surrogatepass") if isinstance(key, str) else key
         return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest(), "little", signed=True)

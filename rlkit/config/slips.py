@@ -22,12 +22,15 @@ def _is_ours(frame: FrameType) -> bool:
     return str(frame.f_globals.get("__name__")).startswith(("rlkit.", BUILT_IN))
 
 
+def _is_in_file(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith(FILE_MODULE)
+
+
 def _is_users(frame: FrameType) -> bool:
     libraries = (*map(sysconfig.get_path, ("stdlib", "purelib", "platlib")), "<frozen")
     is_library = frame.f_code.co_filename.startswith(libraries) or "site-packages" in frame.f_code.co_filename
     is_made_up = frame.f_code.co_filename == "<string>" and frame.f_globals.get("__name__") != "__main__"
-    is_file = str(frame.f_globals.get("__name__")).startswith(FILE_MODULE)
-    return not is_made_up and (is_file or not (is_library or _is_ours(frame)))
+    return not is_made_up and (_is_in_file(frame) or not (is_library or _is_ours(frame)))
 
 
 def users_part(error: BaseException) -> TracebackType | None:
@@ -51,7 +54,10 @@ def fields_hint(error: BaseException) -> str:
 
 
 def slip_in(error: BaseException) -> str | None:
-    """The user's lines and the cause, or None if their code has no part in it."""
+    """The user's lines and the cause, or None if no file of theirs has a part in it."""
+    is_of_a_file = any(_is_in_file(frame) for frame, _ in traceback.walk_tb(error.__traceback__))
+    if not (is_of_a_file or isinstance(error, SyntaxError)):
+        return None
     frames = [pair for pair in traceback.walk_tb(users_part(error)) if _is_users(pair[0])][-MOST_FRAMES:]
     places = [(each.filename, each.lineno, each.line) for each in traceback.StackSummary.extract(iter(frames))]
     cause = str(error)

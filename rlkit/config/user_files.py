@@ -1,5 +1,6 @@
 """Plugins in a file of the user's: `mine.py`, or `mine.py:NAME`."""
 
+import difflib
 import hashlib
 import re
 import sys
@@ -24,8 +25,9 @@ def names_file(value: Any) -> bool:
 def _module(text: str) -> ModuleType:
     """It runs as a script does, except for its `__name__`. No bytecode is kept, so no edit is missed."""
     if not (file := user_path(text).resolve()).is_file():
-        hint = did_you_mean(file.name, [each.name for each in file.parent.glob("*.py*")])
-        raise BadInput(f"There is no file {file}. {hint if hint.endswith('?') else ''}".strip())
+        names = [each.name for each in file.parent.glob("*.py*")]  # Windows may have added a hidden .txt
+        hint = "".join(f" Did you mean {name}?" for name in difflib.get_close_matches(file.name, names, 1))
+        raise BadInput(f"There is no file {file}.{hint}")
     if file not in loaded:
         source, name = read_text(file), FILE_MODULE + hashlib.sha256(bytes(file)).hexdigest()[:12]
         sys.modules[name] = module = ModuleType(name)

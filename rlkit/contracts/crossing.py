@@ -39,7 +39,7 @@ OF_THE_STATE = ("observe", "key", "position")  # a game's defaults for these loo
 
 def stays_in_python(plugin: Any) -> bool:
     """It is not marked as compiled, or it may look into the states of a game that is not."""
-    if not is_compiled(plugin) or isinstance(plugin, Game) or is_compiled(plugin.game):
+    if not is_compiled(plugin) or is_compiled(vars(plugin).get("game", plugin)):
         return not is_compiled(plugin)
     return bool(plugin.needs) or (isinstance(plugin, Encoder | Reward) and is_foreign(type(plugin)))
 

@@ -24,17 +24,14 @@ def require_as_trained(key: str, value: Any, stored: Any) -> None:
         raise BadInput(f"{key}={typed(value)} cannot be given here: {trained}.")
 
 
-def _is_installed(kind: str, section: dict[str, Any]) -> bool:
-    """Another plugin in place of an installed one would relabel the run."""
-    return section["name"] in registry().names(kind) if kind in KINDS else False
-
-
 def _with_class(kind: str, section: dict[str, Any], said: Any) -> dict[str, Any]:
     """A stored section with the class that `said` may bring. All else in `said` must be as it was."""
     said, cls = section_from(kind, said)
+    if cls:  # code that is not installed may have moved to another file, and an installed plugin has to be that one
+        is_installed = registry().entry_of(cls) or section["name"] in registry().entries.get(kind, ())
+        said["name"] = vars(cls).get("name", cls.__name__) if is_installed else section["name"]
     for name, value in said.items():
-        if name != "name" or not cls or registry().entry_of(cls) or _is_installed(kind, section):
-            require_as_trained(kind if name == "name" else f"{kind}.{name}", value, section.get(name, MISSING))
+        require_as_trained(kind if name == "name" else f"{kind}.{name}", value, section.get(name, MISSING))
     return section | {CLASS: cls} if cls else section
 
 

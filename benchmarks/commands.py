@@ -50,8 +50,9 @@ def twenty_at_once():
 
 def main():
     print(f"the Nim command's peak memory: {min(Command(NIM).megabytes for _ in range(2)):.0f} MB, target < 300")
-    compare("the Nim command / the imports", lambda: Command(NIM).seconds, imports, "≤ 3", rounds=7)
-    compare("its very first run / the imports", first_run, imports, "≤ 20")
+    Command(f"{NIM} compile=true")
+    compare("the Nim command, warm / the imports", lambda: Command(NIM).seconds, imports, "≤ 3", rounds=7)
+    compare("on a cold cache / the imports", first_run, imports, "≤ 4", rounds=7)
     for word in ("--help", "list"):
         compare(f"{word} / the imports", lambda word=word: seconds_of("-m", "rlkit", word)[0], imports, "")
     compare(

@@ -35,6 +35,27 @@ def test_a_short_job_and_its_views_never_import_numba_and_a_long_one_is_compiled
     assert rlkit.train(game="nim", steps=3e6).result["compiled"]
 
 
+def test_time_as_python_adds_up_over_commands_until_it_is_worth_compiling(monkeypatch, tmp_path):
+    def halve(out):
+        rlkit.pace(1.0)
+        out[0] /= 2
+
+    def command():
+        calls._accounts.clear()
+        call = calls.Call(halve, out)
+        call()
+        call.prepare()
+        return call.entry is not None
+
+    out, ticks = np.array([64.0]), iter(range(10**9))
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(choice, "clock", lambda: next(ticks) * 0.15)
+    monkeypatch.setattr(choice, "slowness", lambda: 1.0)
+    with choice.expecting(seconds=5):
+        compiled = [command() for _ in range(5)]
+    assert compiled[0] is False and compiled[-1] is True and out[0] == 2
+
+
 def test_it_runs_without_numba_and_without_yamls_c_loader(python, tmp_path):
     lines = ["game=nim steps=2000 compile=true seeds=2 out=run", "inspect run", "learner=qnet steps=40 out=net"]
     python(WITHOUT + COMMANDS.format(lines=lines), encoding="utf-8")

@@ -304,3 +304,10 @@ def test_a_games_own_metrics_are_worked_out_for_two_players():
 def test_the_step_cap_holds_for_the_opponent_too():
     metrics = rlkit.train(game=type("Cut", (Points,), {"max_steps": 2}), steps=10, grade_episodes=10).metrics
     assert (metrics["return"], metrics["losses_vs_random"], metrics["exact"]) == (0, 0, False)
+
+
+@pytest.mark.parametrize("words", ["game=breakout game.rolling_bug=true", "game=nim", "game=tictactoe", "game=windy",
+    "game=connect4 game.width=4 game.height=3", "game=gym game.id=FrozenLake-v1"])  # fmt: skip
+def test_the_built_in_games_pass_the_whole_check_against_play(monkeypatch, words):
+    monkeypatch.setattr("rlkit.grading.proof.is_foreign", lambda _: True)
+    assert rlkit.solution_of(rlkit.make("game", *words.split()))

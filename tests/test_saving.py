@@ -168,7 +168,8 @@ def test_one_flipped_bit_in_a_table_is_noticed(cli):
 )  # fmt: skip
 def test_newer_files_missing_plugins_and_interpolations(cli, old, new, message):
     cli("steps=10", "out=run")
-    Path("run/run.json").write_text(Path("run/run.json").read_text().replace(old, new))
+    for file in Path("run").glob("r*.json"):
+        file.write_text(file.read_text().replace(old, new))
     with pytest.raises(rlkit.BadInput, match=message):
         rlkit.load("run").values("1,1,1")
 

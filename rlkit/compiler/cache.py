@@ -7,6 +7,7 @@ Looking into this one needs no Numba.
 import functools
 import hashlib
 import os
+import struct
 import sys
 import uuid
 from collections.abc import Iterator
@@ -56,6 +57,15 @@ def load(name: str) -> bytes | None:
             if stored[:SEAL] == _seal(name, stored[SEAL:]):
                 return stored[SEAL:]
     return None
+
+
+def debt_of(stem: str) -> float:
+    """The seconds that earlier commands spent on this function as Python."""
+    return struct.unpack("d", load(f"{stem}.debt") or bytes(8))[0]
+
+
+def keep_debt(stem: str, seconds: float) -> None:
+    keep(f"{stem}.debt", struct.pack("d", seconds))
 
 
 def keep(name: str, content: bytes) -> None:

@@ -5,6 +5,7 @@ import functools
 import logging
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
@@ -18,11 +19,23 @@ from rlkit.errors import BadInput, RlkitError
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
+TRIFLE = 0.1  # seconds
 FARTHEST = 20  # times the work so far; nothing more is concluded from a beginning
 
 log = logging.getLogger("rlkit")
-_spent = collections.defaultdict[Any, float](float)  # seconds as Python, for each function and layout
 _refused: set[Any] = set()  # by Numba
+
+
+@dataclass
+class _Account:
+    """Seconds as Python."""
+
+    spent: float = 0.0
+    kept: float = 0.0  # as many of them as the cache knows of
+    earlier: float | None = None
+
+
+_in_all, _accounts = _Account(), collections.defaultdict[Any, _Account](_Account)  # for each function and layout
 
 
 class _Outpaced(BaseException):
@@ -38,7 +51,7 @@ class Call(Generic[Result]):
         is_marked = all(is_compiled(each) for each in arguments if isinstance(each, Record))
         self.layout = self._lay_out() if self.outlook.mode and is_marked and choice.has_numba() else None
         self.key = function, hash(self.layout)
-        self.is_cached: bool | None = None  # None until it is worth finding out
+        self.has_looked = False  # into the cache
 
     def _lay_out(self) -> Layout | None:
         self.block = Block()
@@ -48,25 +61,42 @@ class Call(Generic[Result]):
         self.views: dict[type, Any] = {int: words.data, bool: words.data, float: words.view(float).data}
         return layout
 
+    @functools.cached_property
+    def _stem(self) -> str:
+        assert self.layout
+        with fingerprint.sources_fixed(is_one_call=True):
+            return cache.stem_for(fingerprint.of_call(self.function, self.layout))
+
+    @functools.cached_property
+    def _vet(self) -> Callable[[], None] | None:
+        return self.outlook.vet if self.layout and fingerprint.has_foreign_code(self.layout) else None
+
+    def _debt(self, is_long_job: bool) -> float:
+        """Its seconds as Python. A job that is not over at once counts those of earlier commands too."""
+        account = _accounts[self.key]
+        if is_long_job and account.earlier is None:
+            account.earlier = cache.debt_of(self._stem)
+        if is_long_job and account.spent > account.kept + TRIFLE:
+            account.kept = account.spent
+            cache.keep_debt(self._stem, account.spent + (account.earlier or 0.0))
+        return account.spent + (account.earlier or 0.0)
+
     def prepare(self, ahead: float = 0.0) -> bool:
         """Get machine code if that pays, with at least `ahead` seconds of Python to come. True once there is some."""
         if self.entry or not self.layout or self.key in _refused:
             return self.entry is not None
-        stake = _spent[self.key] + ahead * self.outlook.repeats
-        vet = self.outlook.vet if self.outlook.vet and fingerprint.has_foreign_code(self.layout) else None
-        cost = max(self.cost, choice.LOOP) if vet else self.cost
-        is_due = self.outlook.mode != "auto" or stake > cost * choice.slowness()
-        in_all = max(sum([*_spent.values()]) + ahead * self.outlook.repeats, self.outlook.seconds)
-        may_load = choice.is_numba_imported() or in_all > choice.IMPORT * choice.slowness()
-        if is_due or (may_load and self.is_cached is None):
-            with fingerprint.sources_fixed(is_one_call=True):
-                stem = cache.stem_for(fingerprint.of_call(self.function, self.layout))
-                self.is_cached = is_due or stem in cache.known or cache.holds(stem)
-                if self.is_cached:
-                    self.entry = self._entry(self.layout, stem, is_due, vet)
+        ahead, unit = ahead * self.outlook.repeats, choice.slowness()
+        in_all = max(_in_all.spent + ahead, self.outlook.seconds) / unit
+        cost = max(self.cost, choice.LOOP) if self._vet else self.cost
+        is_due = self.outlook.mode != "auto" or ahead > cost * unit
+        is_due = is_due or self._debt(in_all > choice.BRIEF) + ahead > cost * unit
+        if is_due or (not self.has_looked and (choice.is_numba_imported() or in_all > choice.IMPORT)):
+            self.has_looked = True
+            if is_due or self._stem in cache.known or cache.holds(self._stem):
+                self.entry = self._entry(self.layout, is_due)
         return self.entry is not None
 
-    def _entry(self, layout: Layout, stem: str, may_compile: bool, vet: Any) -> Callable[[int], Result] | None:
+    def _entry(self, layout: Layout, may_compile: bool) -> Callable[[int], Result] | None:
         try:
             from rlkit.compiler import entries
         except ImportError as error:
@@ -74,16 +104,19 @@ class Call(Generic[Result]):
             _say_once(f"Numba cannot be imported, so this runs as plain Python: {error}")
             return None
         try:
-            entry = entries.entry_for(self.function, layout, stem) if may_compile else entries.loaded(stem)
+            with fingerprint.sources_fixed(is_one_call=True):
+                entry = entries.loaded(self._stem) or (
+                    may_compile and entries.entry_for(self.function, layout, self._stem)
+                )
         except BadInput:
             if not calls_python(layout):
                 raise
             _refused.add(self.key)
             _say_once("A compiled plugin needs more of a plain one than its contract, so all run as plain Python.")
             return None
-        if entry and vet:
-            vet()
-        return entry
+        if entry and self._vet:
+            self._vet()
+        return entry or None
 
     def __call__(self, ahead: float = 0.0) -> Result:
         self.prepare(ahead)
@@ -114,7 +147,9 @@ class Call(Generic[Result]):
             return self.function(*self.arguments)
         finally:
             pacer.reset(token)
-            _spent[self.key] += choice.clock() - began
+            spent = choice.clock() - began
+            _accounts[self.key].spent += spent
+            _in_all.spent += spent
 
     def _as_machine_code(self) -> Result:
         assert self.entry

@@ -15,8 +15,9 @@ Mode = Literal["auto", True, False]
 # Seconds on a machine like the one in docs/performance.md. `slowness` scales them to this one.
 STEP = 13e-6  # a game's step with its bookkeeping, as Python
 IMPORT = 0.33  # to import Numba and load machine code from the cache
-KERNEL, LOOP = 0.9, 2.7  # to compile
-YARDSTICK = 105e-6
+KERNEL, LOOP = 1.0, 2.7  # to compile
+BRIEF = 1.0  # a job that Python does in this time is never compiled, however often it is repeated
+YARDSTICK = 105e-6  # for the loop in `slowness`
 
 
 class Outlook(NamedTuple):

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlkit.compiler.calls import Call
+from rlkit.compiler.choice import KERNEL, LOOP
 from rlkit.compiler.primitives import Array, pace
 from rlkit.errors import BadInput, did_you_mean
 from rlkit.grading.duel import DuelGrade, Solution
@@ -59,6 +60,10 @@ def _read_policy(agent: Agent, model: Model, chances: Array, again: Array, count
     return True
 
 
+def _cost_with(agent: Agent) -> float:
+    return LOOP if agent.seconds_to_move() else KERNEL
+
+
 class Grader:
     """Grades an agent as it stands, without changing it."""
 
@@ -71,7 +76,9 @@ class Grader:
             chances, self.rereads = np.zeros(model.choices), np.zeros(1, int)
             spread = np.arange(1, model.positions + 1, max(1, model.positions // REREAD))
             self.again = np.concatenate([spread, np.flatnonzero(model.twin_of)])
-            self.read_policy = Call(_read_policy, agent, model, chances, self.again, self.rereads)
+            self.read_policy = Call(
+                _read_policy, agent, model, chances, self.again, self.rereads, cost=_cost_with(agent)
+            )
             is_duel = isinstance(self.solution, Solution)
             self.exact = DuelGrade(game, model, self.solution, chances) if is_duel else SoloGrade(game, model, chances)  # type: ignore[arg-type]
 
@@ -120,7 +127,9 @@ class Grader:
         if isinstance(self.exact, DuelGrade) and "wins_vs_random" in grade.metrics and grade.metrics["exact"]:
             model, rereads = self.exact.terms[0], np.array([len(self.again)])
             theirs = np.zeros(model.choices)
-            if may_ask_all and Call(_read_policy, other, model, theirs, self.again, rereads)(other.seconds_to_move()):
+            if may_ask_all and Call(_read_policy, other, model, theirs, self.again, rereads, cost=_cost_with(other))(
+                other.seconds_to_move()
+            ):
                 grade.metrics.update(zip(names, self.exact.results_against(theirs)))
                 return
         found = Sample(self.agent, other, self.seed).estimates(size, name)

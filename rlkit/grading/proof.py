@@ -20,6 +20,7 @@ from rlkit.grading.model import OVER, Model
 TOLERANCE = 1e-9
 STEPS = {True: 200_000, False: 5_000}  # of episodes at most, by whether it is a user's game at machine speed
 CHANCE_STEPS = {True: 500_000, False: 20_000}  # telling one chance from another takes more
+BUILT_IN_STEPS = 3000  # a sample is enough for rlkit's own rules, whose tests run the whole check
 PLAIN_STEPS = {True: 100, False: 3000}  # of a compiled game, played once more as Python; by whether it is built in
 SURPRISE = 14  # a true chance is rejected in about one model of e¹⁴, which is a million
 WRONG = -1
@@ -168,9 +169,13 @@ def doubt_in(game: Game[Any], model: Model, worths: Array) -> str | None:
     call, is_built_in = Call(_walk, game, model, walk, Random(0), cost=2 * KERNEL), not is_foreign(type(game))
     is_quick = is_fast(game) and call.layout is not None and not is_built_in
     walk.steps = CHANCE_STEPS[is_quick] if has_chance else min(model.choices + 3 * model.horizon, STEPS[is_quick])
+    if is_built_in and is_fast(game):
+        walk.steps, walk.stride = min(walk.steps, BUILT_IN_STEPS), 1 + model.choices // BUILT_IN_STEPS
     walk.starts = 3 * (walk.steps // 12 if has_chance else 7)
     walk.repeats = max(walk.steps // model.choices, 1)
-    if not call(math.inf if model.was_compiled and not is_built_in else (walk.steps + model.choices) * STEP):
+    if not call(
+        math.inf if model.was_compiled and not is_built_in else (walk.steps + model.choices // walk.stride) * 2 * STEP
+    ):
         return _doubt_at(game, model, walk.position)
     if call.entry:
         steps = PLAIN_STEPS[is_built_in]

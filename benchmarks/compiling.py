@@ -42,9 +42,8 @@ def main():
             for cache, times in zip(("cold", "warm"), cold_and_warm(f"game={game} steps={steps}")):
                 ratio = times["auto"] / min(seconds for mode, seconds in times.items() if mode != "auto")
                 shown = ", ".join(f"{mode} {seconds:.2f}" for mode, seconds in times.items())
-                print(
-                    f"{f'{game}, {steps} steps, {cache}: auto / the better':<52}{ratio:>9.2f}   target ≤ 2     ({shown})"
-                )
+                label = f"{game}, {steps} steps, {cache}: auto / the better"
+                print(f"{label:<52}{ratio:>9.2f}   target ≤ 2     ({shown})", flush=True)
     on_one_core()
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder, "mine.py")).write_text(FUNCTIONS)

@@ -4,14 +4,14 @@ import math
 from typing import Any
 
 from rlkit.compiler.marks import Memory
-from rlkit.compiler.primitives import as_words, high_bits, scramble, wrapping
+from rlkit.compiler.primitives import as_words, scramble, wrapping
 
 GOLDEN = 0x9E3779B97F4A7C15 - 2**64
 
 
 def combine(digest: int, word: int) -> int:
     """A 64-bit hash of one more number."""
-    return scramble(wrapping(int(digest), GOLDEN, wrapping(int(word), 1, GOLDEN)))
+    return scramble(wrapping(int(digest), GOLDEN, wrapping(int(word), 1, GOLDEN)), 64)
 
 
 def digest(state: Any) -> int:
@@ -31,7 +31,7 @@ class Random(Memory):
     def bits(self, count: int) -> int:
         """A whole number of `count` random bits, 63 at most."""
         self.state = wrapping(self.state, 1, GOLDEN)
-        return high_bits(scramble(self.state), count)
+        return scramble(self.state, count)
 
     def random(self) -> float:
         """A number from 0 up to, but not including, 1."""

@@ -58,8 +58,9 @@ class Table(Memory):
 
     def add(self, rows: Any, column: int, change: float) -> None:
         """Change `value` by this much."""
-        for place in range(len(rows)):
-            self.cells[rows[place], column] += change / len(rows)
+        share = change / len(rows)
+        for row in rows:
+            self.cells[row, column] += share
 
 
 class Index(Memory):

@@ -7,7 +7,6 @@ Looking into this one needs no Numba.
 import functools
 import hashlib
 import os
-import struct
 import sys
 import uuid
 from collections.abc import Iterator
@@ -61,11 +60,11 @@ def load(name: str) -> bytes | None:
 
 def debt_of(stem: str) -> float:
     """The seconds that earlier commands spent on this function as Python."""
-    return struct.unpack("d", load(f"{stem}.debt") or bytes(8))[0]
+    return float(load(f"{stem}.debt") or 0)
 
 
 def keep_debt(stem: str, seconds: float) -> None:
-    keep(f"{stem}.debt", struct.pack("d", seconds))
+    keep(f"{stem}.debt", str(seconds).encode())
 
 
 def keep(name: str, content: bytes) -> None:

@@ -35,7 +35,7 @@ class _Account:
     earlier: float | None = None
 
 
-_in_all, _accounts = _Account(), collections.defaultdict[Any, _Account](_Account)  # for each function and layout
+_total, _accounts = _Account(), collections.defaultdict[Any, _Account](_Account)  # for each function and layout
 
 
 class _Outpaced(BaseException):
@@ -71,14 +71,18 @@ class Call(Generic[Result]):
     def _vet(self) -> Callable[[], None] | None:
         return self.outlook.vet if self.layout and fingerprint.has_foreign_code(self.layout) else None
 
-    def _debt(self, is_long_job: bool) -> float:
-        """Its seconds as Python. A job that is not over at once counts those of earlier commands too."""
+    def _in_all(self, ahead: float) -> float:
+        """How long the whole job takes as Python, as far as is known, on the machine of `choice`'s figures."""
+        return max(_total.spent + ahead, self.outlook.seconds) / choice.slowness()
+
+    def _debt(self, ahead: float = 0.0) -> float:
+        """Its seconds as Python. Unless the job is brief, they are shared with other commands through the cache."""
         account = _accounts[self.key]
-        if is_long_job and account.earlier is None:
-            account.earlier = cache.debt_of(self._stem)
-        if is_long_job and account.spent > account.kept + TRIFLE:
-            account.kept = account.spent
-            cache.keep_debt(self._stem, account.spent + (account.earlier or 0.0))
+        if self._in_all(ahead) > choice.BRIEF:
+            account.earlier = cache.debt_of(self._stem) if account.earlier is None else account.earlier
+            if account.spent > account.kept + TRIFLE:
+                account.kept = account.spent
+                cache.keep_debt(self._stem, account.spent + account.earlier)
         return account.spent + (account.earlier or 0.0)
 
     def prepare(self, ahead: float = 0.0) -> bool:
@@ -86,11 +90,10 @@ class Call(Generic[Result]):
         if self.entry or not self.layout or self.key in _refused:
             return self.entry is not None
         ahead, unit = ahead * self.outlook.repeats, choice.slowness()
-        in_all = max(_in_all.spent + ahead, self.outlook.seconds) / unit
         cost = max(self.cost, choice.LOOP) if self._vet else self.cost
         is_due = self.outlook.mode != "auto" or ahead > cost * unit
-        is_due = is_due or self._debt(in_all > choice.BRIEF) + ahead > cost * unit
-        if is_due or (not self.has_looked and (choice.is_numba_imported() or in_all > choice.IMPORT)):
+        is_due = is_due or self._debt(ahead) + ahead > cost * unit
+        if is_due or (not self.has_looked and (choice.is_numba_imported() or self._in_all(ahead) > choice.IMPORT)):
             self.has_looked = True
             if is_due or self._stem in cache.known or cache.holds(self._stem):
                 self.entry = self._entry(self.layout, is_due)
@@ -149,7 +152,8 @@ class Call(Generic[Result]):
             pacer.reset(token)
             spent = choice.clock() - began
             _accounts[self.key].spent += spent
-            _in_all.spent += spent
+            _total.spent += spent
+            self._debt()
 
     def _as_machine_code(self) -> Result:
         assert self.entry

@@ -55,8 +55,11 @@ def _scrambled(builder: Any, word: Any) -> Any:
 
 
 @intrinsic
-def scramble(_typing: Any, word: Any) -> Any:
-    return types.int64(types.int64), lambda _context, builder, _, args: _scrambled(builder, args[0])
+def scramble(_typing: Any, word: Any, count: Any) -> Any:
+    def build(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.lshr(_scrambled(builder, args[0]), builder.sub(WORD(64), args[1]))
+
+    return types.int64(types.int64, types.int64), build
 
 
 @intrinsic

@@ -32,13 +32,13 @@ def high_bits(word: int, count: int) -> int:
     return (word & 2**64 - 1) >> 64 - count
 
 
-def scramble(word: int) -> int:
-    """SplitMix64's output function: every bit of the input stirs every bit of the result."""
+def scramble(word: int, count: int) -> int:
+    """The top `count` bits of SplitMix64's output function, in which every bit of the input stirs every other."""
     word &= 2**64 - 1
     word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 & 2**64 - 1
     word = (word ^ word >> 27) * 0x94D049BB133111EB & 2**64 - 1
-    word ^= word >> 31
-    return word - 2**64 if word >= 2**63 else word
+    word = (word ^ word >> 31) >> 64 - count
+    return word if word < 2**63 else word - 2**64
 
 
 def items(array: Any) -> Any:
@@ -102,7 +102,9 @@ def _hashed(key: Any) -> int:
     if isinstance(key, int | float | np.number | np.bool_):
         return as_whole(key)
     if isinstance(key, tuple):
-        return functools.reduce(lambda word, part: scramble(wrapping(word, STIR, _hashed(part))), key, STIR + len(key))
+        return functools.reduce(
+            lambda word, part: scramble(wrapping(word, STIR, _hashed(part)), 64), key, STIR + len(key)
+        )
     if isinstance(key, str | bytes):
         text = key.encode(errors="surrogatepass") if isinstance(key, str) else key
         return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest(), "little", signed=True)

@@ -32,10 +32,11 @@ class Agent(Memory):
     def look(self, state: Any, side: int, insert: bool) -> View:
         """The view of an unfinished state. It is valid until the next look on the same side."""
         game, encoder = self.learner.game, self.learner.encoder
-        count = game.legal_moves(state, self._moves[side])
+        room = self._moves[side]
+        count = game.legal_moves(state, room)
         if count == 0:
             raise ValueError("the game has no legal move here, but its `step` did not say that it is over")
-        moves = self._moves[side, :count]
+        moves = room[:count]
         columns = encoder.columns(state, moves, self._columns[side, :count])
         return View(state, game.player(state), moves, columns, encoder.rows(state, self.index, insert))
 

@@ -56,7 +56,8 @@ class LoopState(Memory):
         return (self.steps < self._last_step) & (self.episodes < self._last_episode) & has_room
 
     def progress(self) -> float:
-        return max(self.steps * self._progress_per_step, self.episodes * self._progress_per_episode)
+        by_steps, by_episodes = self.steps * self._progress_per_step, self.episodes * self._progress_per_episode
+        return by_steps if by_steps > by_episodes else by_episodes
 
     def begin(self, match: Match) -> Any:
         self.playing = True

@@ -35,7 +35,7 @@ def process(tmp_path):
 
     def run(*words, **options):
         command = [sys.executable, "-m", "rlkit", *map(str, words)]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300, **options)
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", timeout=300, **options)
         return Outcome(done.returncode, done.stdout, done.stderr)
 
     return run
@@ -46,6 +46,8 @@ def python(tmp_path):
     """Runs a script in a process of its own, and returns what it prints."""
 
     def run(script, **options):
-        return subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True, timeout=300, **options)
+        return subprocess.check_output(
+            [sys.executable, "-X", "utf8", "-c", script], cwd=tmp_path, encoding="utf-8", timeout=300, **options
+        )
 
     return run

@@ -1,11 +1,15 @@
 import json
+import os
 import statistics
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import rlkit
 from rlkit.storage.files import read_tree
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs signals, limits or terminals that Windows lacks")
 
 
 def over_seeds(run, metric):

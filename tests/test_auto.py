@@ -4,6 +4,7 @@ import json
 import math
 import os
 import random
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +31,7 @@ WITHOUT = "import sys, yaml\nsys.modules['numba'] = sys.modules['llvmlite'] = No
 def test_a_short_job_and_its_views_never_import_numba_and_a_long_one_is_compiled(python, tmp_path):
     lines = ["game=nim out=run", *(f"{view} run" for view in ("watch", "inspect", "table", "explain", "report"))]
     cold = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    assert python(COMMANDS.format(lines=lines), env=cold, stdin=-3, encoding="utf-8").endswith("False\n")
+    assert python(COMMANDS.format(lines=lines), env=cold, stdin=subprocess.DEVNULL).endswith("False\n")
     assert not json.loads((tmp_path / "run/result.json").read_text())["compiled"]
     assert rlkit.train(game="nim", steps=3e6).result["compiled"]
 
@@ -58,7 +59,7 @@ def test_time_as_python_adds_up_over_commands_until_it_is_worth_compiling(monkey
 
 def test_it_runs_without_numba_and_without_yamls_c_loader(python, tmp_path):
     lines = ["game=nim steps=2000 compile=true seeds=2 out=run", "inspect run", "learner=qnet steps=40 out=net"]
-    python(WITHOUT + COMMANDS.format(lines=lines), encoding="utf-8")
+    python(WITHOUT + COMMANDS.format(lines=lines))
     rlkit.train(game="nim", steps=2000, compile=True, seeds=2, out=tmp_path / "compiled")
     assert_same_agent(tmp_path / "run", tmp_path / "compiled", seed=1)
     assert not rlkit.load(tmp_path / "run").result["compiled"]
@@ -143,5 +144,5 @@ def test_a_net_is_compiled_however_short_the_job():
 def test_redirected_output_is_utf_8_in_any_locale(process):
     env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     process("game=nim", "steps=100", "out=run", env=env)
-    shown = process("explain", "run", env=env, encoding="utf-8").out
+    shown = process("explain", "run", env=env).out
     assert "γ × max" in shown and "┃" in shown

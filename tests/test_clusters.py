@@ -9,8 +9,10 @@ from pathlib import Path
 
 import psutil
 import pytest
-from helpers import assert_same_agent, train
+from helpers import assert_same_agent, posix_only, train
 from test_sweeps import summary
+
+pytestmark = posix_only
 
 BRITTLE = """
 import os, gymnasium.envs.toy_text

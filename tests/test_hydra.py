@@ -181,7 +181,7 @@ def test_every_value_in_the_yaml_applies_to_some_run():
 SWEEPER = """
 from hydra.core.plugins import Plugins
 from hydra.plugins.sweeper import Sweeper
-import os, pathlib, signal
+import os, pathlib
 
 class Halving(Sweeper):
     def __init__(self, direction):
@@ -193,7 +193,7 @@ class Halving(Sweeper):
     def sweep(self, arguments):
         for job in range(4):
             if job == 2 and os.path.exists("stop"):
-                os.kill(os.getpid(), signal.SIGKILL)
+                os.kill(os.getpid(), 9)
             (result,) = self.launcher.launch([[f"steps={800 >> job}"]], job)
             print("got", self.direction, round(result.return_value, 9))
 """

@@ -2,11 +2,10 @@
 
 import json
 import os
-import resource
 from pathlib import Path
 
 import pytest
-from helpers import train
+from helpers import posix_only, train
 from test_exactness import Bet, Lock, Place, listing
 
 import rlkit
@@ -44,7 +43,10 @@ def test_a_sweep_adopts_no_other_run(cli):
     assert list(contents("sweep/1").values()) == list(before.values())
 
 
+@posix_only
 def test_running_out_of_memory_saves_the_run(process, tmp_path):
+    import resource
+
     def confine():
         resource.setrlimit(resource.RLIMIT_AS, (1_400_000_000,) * 2)
 
@@ -55,7 +57,7 @@ def test_running_out_of_memory_saves_the_run(process, tmp_path):
 
 
 HOARD = """
-import gymnasium, psutil, resource, rlkit
+import gymnasium, psutil, rlkit
 class Hoard(gymnasium.envs.toy_text.FrozenLakeEnv):
     kept = []
     def step(self, action):

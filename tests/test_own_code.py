@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import assert_same_agent, table_of
+from helpers import assert_same_agent, posix_only, table_of
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -109,10 +109,8 @@ def test_classes_from_one_file_with_settings_and_positions_without_parse(mine):
         run.values("four")
 
 
-@pytest.mark.parametrize("launcher", ["basic", "joblib", "submitit_local"])
+@pytest.mark.parametrize("launcher", ["basic", "joblib", pytest.param("submitit_local", marks=posix_only)])
 def test_files_in_a_sweep_under_each_launcher(mine, process, launcher):
-    if launcher != "basic":
-        pytest.importorskip(f"hydra_plugins.hydra_{launcher.partition('_')[0]}_launcher")
     words = "game=classes.py", "reward=outcome,twice.py", "steps=500", "out=sweep"
     Path("twice.py").write_text("def twice(before, move, after, score):\n    return 2 * score\n")
     assert process("-m", *words, "learner.alpha=1", f"hydra/launcher={launcher}").status == 0

@@ -5,10 +5,12 @@ import re
 import sys
 
 import pytest
+from helpers import posix_only
 
 import rlkit
 
 pexpect = pytest.importorskip("pexpect")
+pytestmark = posix_only
 PROMPT = "Your move: "
 
 

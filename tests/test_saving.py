@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
-from helpers import assert_same_agent, result_of, table_of, train
+from helpers import assert_same_agent, posix_only, result_of, table_of, train
 
 import rlkit
 from rlkit.storage import files
@@ -51,7 +51,8 @@ def uninterrupted(tmp_path_factory):
     return train(LONG, save_every=0.02, out=tmp_path_factory.mktemp("whole")).folder
 
 
-@pytest.mark.parametrize(("kind", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 130), (signal.SIGKILL, -9)])
+@posix_only
+@pytest.mark.parametrize(("kind", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 130), (9, -9)])
 def test_a_stopped_run_resumes_bit_for_bit(cli, tmp_path, uninterrupted, kind, status):
     child = begun(f"{LONG} save_every=0.02 out=run", tmp_path, "run/agents/*.npz")
     assert "Another rlkit process" in cli("resume", "run").err
@@ -65,6 +66,7 @@ def test_a_stopped_run_resumes_bit_for_bit(cli, tmp_path, uninterrupted, kind, s
     assert result_of("run") == result_of(uninterrupted)
 
 
+@posix_only
 @pytest.mark.parametrize("mode", ["compile=true", "compile=false"])
 def test_ctrl_c_saves_what_no_interval_has(tmp_path, uninterrupted, mode):
     child = begun(f"{LONG} steps=1e12 evaluate_every=0 {mode} out=run", tmp_path, "run/agents")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import assert_same_agent, result_of
+from helpers import assert_same_agent, posix_only, result_of
 from test_saving import begun
 
 from rlkit.config.compose import standard_composer
@@ -60,6 +60,7 @@ def test_all_failed_jobs_are_named_and_the_rest_is_kept(cli):
     assert [row["status"] for row in summary("sweep")] == ["done", "failed", "failed"]
 
 
+@posix_only
 def test_resume_does_only_the_unfinished_jobs(cli, tmp_path):
     words = "-m game=tictactoe steps=100,2e7,200"
     child = begun(f"{words} out=sweep", tmp_path, "sweep/1/agents")

@@ -33,7 +33,7 @@ class Pile(NamedTuple):
 
 @dataclass(frozen=True)
 class Take(rlkit.Game):
-    players, move_count, size = 2, 2, 7
+    players, move_count = 2, 2
     size: int = 7
     observation = [rlkit.Number("left", 0, 20)]
 
@@ -116,7 +116,7 @@ def test_files_in_a_sweep_under_each_launcher(mine, process, launcher):
     assert process("-m", *words, "learner.alpha=1", f"hydra/launcher={launcher}").status == 0
     sweep = rlkit.load("sweep", game="classes.py")
     assert [sweep.job(job).values("1")["0"] for job in (0, 1)] == [1, 2]
-    assert "game=classes.py" in mine("resume", "sweep", "steps=600").err
+    assert "game=classes.py" in mine("resume", "sweep", "steps=600").err and mine("resume", "sweep").status == 0
     assert mine("resume", "sweep", "steps=600", *words[:2]).status == 0
 
 
@@ -222,3 +222,40 @@ def test_a_compiled_function_gives_the_keys_of_a_plain_one(tmp_path):
     rlkit.train(*BRIEF, encoder=plain, compile=False, out=tmp_path / "plain")
     assert rlkit.train(*BRIEF, encoder=fast, compile=True, out=tmp_path / "fast").result["compiled"]
     assert_same_agent(tmp_path / "plain", tmp_path / "fast")
+
+
+@pytest.mark.parametrize("line", ["from helper import W", "from lib.helper import W"])
+def test_each_file_gets_the_helper_beside_it_as_that_is_now(cli, line):
+    def write(name, weight):
+        Path(name, "lib").mkdir(parents=True, exist_ok=True)
+        for helper in ("helper.py", "lib/helper.py"):
+            Path(name, helper).write_text(f"W = {weight}")
+        Path(name, "mine.py").write_text(f"{line}\ndef reward(before, move, after, score): return W")
+
+    write("Übung 1", 1), write("ben", 2)
+    assert cli("-m", "reward=Übung 1/mine.py,ben/mine.py", "gamma=0", "steps=50", "out=sweep").status == 0
+    assert [max(rlkit.load(f"sweep/{job}").values("3,4,5").values()) for job in (0, 1)] == [1, 2]
+    write("ben", 3)
+    assert max(rlkit.train(reward="ben/mine.py", gamma=0, steps=50).values("3,4,5").values()) == 3
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("Lesson(rlkit.Learner):", "Lesson(rlkit.Learner):\n    n: int = rlkit.setting(1)", "@dataclass"),
+        ('[rlkit.Number("left", 0, 20)]', '(rlkit.Number("left", 0, 20))', "must be a list"),
+        ("start(self, rng)", "start(self)", "line 16: Take.start must take (self, rng)"),
+        ("float(left == 0),", "None,", "gave the score None"),
+        ("out[:] = [q.get", "return [q.get", "into `out`"),
+        ("rng.below(len(values))", "7", "check classes.py game=classes.py"),
+    ],
+)  # fmt: skip
+def test_a_class_that_breaks_its_contract_is_told_so(mine, old, new, said):
+    Path("classes.py").write_text(CLASSES.replace(old, new))
+    outcome = mine("game=classes.py", "learner=classes.py", "exploration=classes.py", "steps=20")
+    assert outcome.status == 2 and said in outcome.err, outcome.err
+
+
+def test_an_export_never_replaces_a_runs_own_file(mine):
+    mine("steps=10", "out=run")
+    assert "belongs to saved results" in mine("table", "run", "--csv", "run/curves.csv").err

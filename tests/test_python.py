@@ -152,3 +152,13 @@ def test_a_run_without_a_folder_watches_and_reports(cli, capsys):
     run = rlkit.train(game="nim", steps=300)
     run.watch(episodes=1)
     assert "wins." in capsys.readouterr().out and "Watch it play" in run.report().read_text("utf-8")
+
+
+def test_a_function_sees_an_environments_observation():
+    by_place, by_field = (
+        rlkit.train(game=WORLDS["tuple"], encoder=key, **BRIEF).table()
+        for key in (lambda seen: seen[1], lambda seen: seen.numbers[1])
+    )
+    assert by_place == by_field and (by_place["state"], by_place["best"]) == (["0", "1"], ["0", "1"])
+    lake = rlkit.train(game=gymnasium.make("FrozenLake-v1"), encoder=lambda cell: divmod(cell, 4), **BRIEF)
+    assert lake.table()["state"][:2] == ["0,0", "0,1"]

@@ -161,6 +161,12 @@ class Entry(NamedTuple):
     number: int
 
 
+class _Number(int):
+    """An `Entry` as a plain function sees it."""
+
+    number = property(int)
+
+
 @compiled
 class Tabled(Gym):
     """Plays an environment's transition table, without calling it."""
@@ -219,6 +225,9 @@ class Tabled(Gym):
     def suggest(self) -> dict[str, Any]:
         return {"steps": 5_000_000, "gamma": 0.997}
 
+    def for_functions(self, state: Entry) -> int:
+        return _Number(state.number)
+
     def with_numbers(self, numbers: list[Any]) -> Entry:
         return Entry(range(len(self.table)).index(numbers[0]))
 
@@ -242,6 +251,13 @@ class Reading(NamedTuple):
     legal: Array
     lost_bits: int
     truncated: bool
+
+
+class _Numbers(np.ndarray[Any, Any]):
+    """A `Reading` as a plain function sees it: the observation, which also has the fields."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(vars(self).get("reading"), name)
 
 
 @compiled
@@ -309,6 +325,11 @@ class Live(Gym):
         if any(isinstance(number.high, float) and number.kind in ("real", "open") for number in self.observation):
             suggested |= {"encoder": "tiles"} if len(self.observation) <= 6 else {"learner": "qnet"}
         return suggested
+
+    def for_functions(self, state: Reading) -> Array:
+        shown = state.numbers.copy().view(_Numbers)
+        vars(shown)["reading"] = state
+        return shown
 
     def with_numbers(self, numbers: list[Any]) -> Reading:
         return self.example._replace(numbers=np.array(numbers, float), lost_bits=lost_bits(numbers))

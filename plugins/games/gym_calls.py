@@ -25,6 +25,10 @@ from rlkit_plugins.games.gym_spaces import (
 )
 
 REWARD, TERMINATED, TRUNCATED, LOST_BITS = range(4)
+OUTDATED = {
+    "to unpack (expected 5": ("step", "`step` must return observation, reward, terminated, truncated and info."),
+    "reset() got an unexpected": ("reset", "Write it as reset(self, seed=None, options=None)."),
+}
 GLOBAL_DRAW = re.compile(r"(?<![\w.])(np\.|numpy\.)?random\.(?!default_rng|Generator|RandomState|Random)\w+\(")
 
 
@@ -108,13 +112,12 @@ def _first_contact(environment: Any) -> Iterator[None]:
     except BadInput:
         raise
     except Exception as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        cause = str(error).strip().partition("\n")[0]
-        advice = "\n`step` must return observation, reward, terminated, truncated and info." * ("to unpack" in cause)
-        raise BadInput(
-            f"{name_of(environment)} fails in {frame.filename}, line {frame.lineno}:\n"
-            f"{type(error).__name__}: {cause}{advice}"
-        ) from error
+        frame, cause = traceback.extract_tb(error.__traceback__)[-1], str(error).strip().partition("\n")[0]
+        place, advice = f"{frame.filename}, line {frame.lineno}", ""
+        for sign, (method, fix) in OUTDATED.items():
+            if sign in cause and (code := getattr(getattr(environment.unwrapped, method), "__code__", None)):
+                place, advice = f"{code.co_filename}, line {code.co_firstlineno}", f"\n{fix}"
+        raise BadInput(f"{name_of(environment)} fails in {place}:\n{type(error).__name__}: {cause}{advice}") from error
 
 
 def random_observations(environment: Any, actions: list[Any], steps: int) -> Iterator[list[Any]]:

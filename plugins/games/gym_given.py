@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import inspect
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -29,9 +30,17 @@ def _copied(environment: Any, **keywords: Any) -> Any:
         ) from None
 
 
+def _is_needed(parameter: inspect.Parameter) -> bool:
+    return parameter.default is parameter.empty and not str(parameter).startswith("*")
+
+
 def source_of(thing: Any) -> tuple[str, Callable[..., Any]] | None:
     """The name of an environment or of what a function makes, and a way to make more of them."""
     if not _is_environment(thing) and callable(thing):
+        if needed := [name for name, each in inspect.signature(thing).parameters.items() if _is_needed(each)]:
+            raise BadInput(
+                f"As a game, {getattr(thing, '__name__', 'this')} must work without arguments. Give `{needed[0]}` a default."
+            )
         with globals_seeded():
             one, other = thing(), thing()
         if not _is_environment(one):

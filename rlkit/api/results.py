@@ -23,7 +23,7 @@ from rlkit.display.table import table_of
 from rlkit.errors import BadInput
 from rlkit.runs import run
 from rlkit.storage.files import write_text
-from rlkit.storage.folder import new_folder
+from rlkit.storage.folder import new_folder, require_exportable
 from rlkit.sweeps.summary import Summary
 
 Place = str | os.PathLike[str]
@@ -32,7 +32,9 @@ STREAM = 8  # of random numbers; training and grading have others
 
 def _write_report(page: str, file: Place | None, folder: Path | None) -> Path:
     path = user_path(file) if file else (folder or new_folder("report")) / "report.html"
+    require_exportable(path)
     write_text(path, page)
+    notebook.show_link(path)
     return path
 
 

@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import NoReturn
 
 from rlkit.cli.usage import COMMANDS, help_text
+from rlkit.config import user_files
 from rlkit.config.setup import afresh
 from rlkit.config.slips import slip_in
+from rlkit.config.user_files import names_file
 from rlkit.errors import BadInput, RlkitError, did_you_mean
 from rlkit.runs.signals import interruptible
 from rlkit.version import __version__
@@ -39,6 +41,18 @@ def _dispatch(words: list[str]) -> None:
         importlib.import_module("rlkit.cli.train").run(words)
 
 
+def _suspicion(error: Exception, words: list[str]) -> str:
+    """rlkit's own code may trip over what a user's file has handed it."""
+    files = dict.fromkeys(value for _, _, value in (word.partition("=") for word in words) if names_file(value))
+    if not (files and user_files.loaded) or isinstance(error, OSError):
+        return ""
+    from rlkit.runs.commands import command
+
+    checks = [f"  {command('check', file, *(word for word in words if word.startswith('game')))}" for file in files]
+    advice = "Most likely a plugin of yours gave something that its contract does not allow. To find out what:"
+    return "\n".join([f"{type(error).__name__}: {error}", advice, *checks])
+
+
 def status_of(words: list[str]) -> int:
     """Run a command line, and return its exit status."""
     try:
@@ -51,7 +65,7 @@ def status_of(words: list[str]) -> int:
         print(f"\n{str(interruption) or 'Interrupted.'}", file=sys.stderr)
         return 130
     except Exception as error:
-        if not (slip := slip_in(error)):
+        if not (slip := slip_in(error) or _suspicion(error, words)):
             raise
         print(slip, file=sys.stderr)
         return BadInput.status

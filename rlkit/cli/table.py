@@ -8,11 +8,12 @@ from rich.cells import cell_len
 
 from rlkit.cli.arguments import Parser
 from rlkit.cli.saved import opened
-from rlkit.config.text_files import user_path
+from rlkit.config.text_files import shell_line, user_path
 from rlkit.display.move_values import amount
 from rlkit.display.table import NAMELESS, table_of
 from rlkit.runs.commands import code_words
 from rlkit.storage.files import csv_rows, replacing
+from rlkit.storage.folder import require_exportable
 
 MOST_ROWS = 200  # on a terminal
 
@@ -41,8 +42,8 @@ def run(argv: list[str]) -> None:
     parser = Parser("table").with_folder()
     parser.add_argument("--csv", type=user_path)
     options = parser.parse_intermixed_args(argv)
-    if options.csv and (options.csv.is_dir() or not options.csv.parent.is_dir()):
-        parser.error(f"--csv needs a file in a folder that exists, which {options.csv} is not")
+    if options.csv:
+        require_exportable(options.csv)
     with opened(options.folder, options.words) as saved:
         table = table_of(saved)
     if options.csv:
@@ -53,5 +54,5 @@ def run(argv: list[str]) -> None:
     else:
         _show(table)
     if saved.setup.absent and table["state"] and table["state"][-1].startswith(NAMELESS):
-        words = " ".join(code_words(saved.config, saved.setup.absent)) or f"{saved.setup.absent[0]}=FILE.py"
+        words = shell_line(code_words(saved.config, saved.setup.absent)) or f"{saved.setup.absent[0]}=FILE.py"
         print(f"Some rows show only their key. To find their states, add {words} to the command.", file=sys.stderr)

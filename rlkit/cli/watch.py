@@ -16,8 +16,8 @@ from rlkit.display.extra import require_report_extra
 from rlkit.display.pictures.panel import panel
 from rlkit.display.playback import STORED_STEPS, Frame, frames, pace, usual_episodes
 from rlkit.display.verdict import verdict
-from rlkit.errors import BadInput
 from rlkit.runs.run import Run
+from rlkit.storage.folder import require_exportable
 
 MOST_STEPS = 10_000  # of an episode
 PAUSE = 8  # at the end of an episode, in steps
@@ -47,8 +47,7 @@ def show(run: Run, gif: Path | None, episodes: int | None, steps: int | None, sp
     """Returns how many frames a GIF has got."""
     if gif:
         require_report_extra("A GIF")
-        if gif.is_dir() or not gif.parent.is_dir():
-            raise BadInput(f"--gif needs a file in a folder that exists, which {gif} is not.")
+        require_exportable(gif)
     agent = run.examined
     shown = frames(agent, seed, episodes or usual_episodes(agent), steps or (STORED_STEPS if gif else MOST_STEPS))
     if gif:

@@ -28,8 +28,14 @@ def _mistake(function: Any, problem: str, result: Any = ...) -> BadInput:
     return BadInput(f"{place}{_name(function)} {problem}{' Is a `return` missing?' * (result is None)}")
 
 
+def _as_shown(plugin: Any) -> Callable[[Any], Any] | None:
+    return getattr(plugin.game, "for_functions", None)
+
+
 def _reward(function: Callable[..., Any]) -> dict[str, Any]:
     def checked(self: Any, before: Any, move: int, after: Any, score: float) -> Any:
+        if self.shown:
+            before, after = self.shown(before), self.shown(after)
         result = function(before, move, after, score)
         try:
             if math.isfinite(result):
@@ -45,8 +51,11 @@ def _reward(function: Callable[..., Any]) -> dict[str, Any]:
 
 
 def _encoder(function: Callable[..., Any]) -> dict[str, Any]:
+    def key_of(self: Any, state: Any) -> Any:
+        return function(self.shown(state) if not is_marked(function) and self.shown else state)
+
     def checked(self: Any, state: Any) -> Any:
-        key = function(state)
+        key = function(self.shown(state) if self.shown else state)
         try:
             return as_key(key)
         except BadInput:
@@ -56,30 +65,28 @@ def _encoder(function: Callable[..., Any]) -> dict[str, Any]:
     def bare(self: Any, state: Any) -> Any:
         return function(state)
 
-    def numbers(state: Any) -> Array:
+    def features(self: Any, state: Any, out: Array) -> None:
+        key = key_of(self, state)
         try:
-            found = np.ravel(key := function(state))
+            found = np.ravel(key)
         except ValueError:
             found = np.array([None])
         if found.dtype.kind not in "biuf":
             raise _mistake(function, f"gave {key!r}, and a net needs a flat tuple of numbers as its inputs.")
-        return found
-
-    def features(self: Any, state: Any, out: Array) -> None:
-        out[:] = numbers(state)
+        out[:] = found
 
     def bare_features(self: Any, state: Any, out: Array) -> None:
         out[:] = np.asarray(as_floats(function(state)))
 
     def count(self: Any) -> int:
-        key = function(self.game.example)
+        key = key_of(self, self.game.example)
         return len(key) if isinstance(key, tuple | list | np.ndarray) else 1
 
     return {
         "key": bare if is_marked(function) else checked,
         "features": bare_features if is_marked(function) else features,
         "feature_count": functools.cached_property(count),
-        "describe": staticmethod(lambda state: key_text(function(state))),
+        "describe": lambda self, state: key_text(key_of(self, state)),
         "lossless": False,
         "is_function": True,
     }
@@ -95,5 +102,6 @@ def plugin_class(kind: str, function: Callable[..., Any]) -> type:
     module = getattr(function, "__module__", None) or "__main__"
     for method in filter(inspect.isfunction, members.values()):
         method.__module__ = module  # it counts as the user's code
+    members |= {} if is_marked(function) else {"shown": functools.cached_property(_as_shown)}
     cls = type(_name(function)[:-2], (base,), members | {"name": _name(function), "__module__": module})
     return compiled(cls) if is_marked(function) else cls

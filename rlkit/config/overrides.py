@@ -66,6 +66,8 @@ def read_word(word: str) -> Word:
     try:
         override = _parser().parse_override(f"key={text}")
     except HydraException:
+        if key in KINDS and any(map(names_file, texts := text.split(","))):  # Hydra's grammar has only ASCII
+            return Word(key, texts, word, len(texts) > 1)
         if key in ROLES:  # Hydra's grammar has no = within a value
             texts = re.split(f",(?!{SETTING})", re.sub(r"^choice\((.*)\)$", r"\1", text))
             return Word(key, [None if each == "null" else each for each in texts], word, len(texts) > 1)

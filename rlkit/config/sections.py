@@ -6,7 +6,7 @@ from typing import Any
 from rlkit.config.functions import PARAMETERS, plugin_class
 from rlkit.config.players import section_of
 from rlkit.config.registry import registry
-from rlkit.config.user_files import definition_in, names_file
+from rlkit.config.user_files import definition_in, names_file, require_signatures
 from rlkit.config.values import settings_of
 from rlkit.contracts.plugin import Plugin
 from rlkit.errors import BadInput
@@ -41,6 +41,8 @@ def section_from(kind: str, said: Any, runs_files: bool = True) -> tuple[dict[st
         return section, None
     plugin = _plugin_from(kind, definition_in(kind, name) if isinstance(name, str) else name)
     cls = plugin if isinstance(plugin, type) else type(plugin)
+    if isinstance(name, str):
+        require_signatures(cls)
     name = name if isinstance(name, str) else vars(cls).get("name", cls.__name__)
     return settings_of(plugin) | section | {"name": name}, cls
 

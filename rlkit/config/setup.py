@@ -1,6 +1,7 @@
 """A complete config, and the plugins that it stands for."""
 
 import functools
+import inspect
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,6 +23,7 @@ from rlkit.contracts.exploration import Exploration
 from rlkit.contracts.game import Game
 from rlkit.contracts.game_tools import built_from, is_fast
 from rlkit.contracts.learner import Learner
+from rlkit.contracts.observation import Number
 from rlkit.contracts.plugin import Plugin
 from rlkit.contracts.reward import Reward
 from rlkit.errors import BadInput, did_you_mean
@@ -49,6 +51,8 @@ def built_game(cls: Any, section: dict[str, Any], trusted: bool) -> Game[Any]:
         game = built_from(instance_of(cls, section), trusted)
     if not isinstance(getattr(game, "move_count", None), int) or game.move_count < 1 or game.players not in (1, 2):
         raise BadInput(f"{cls.__name__} needs a `move_count` of at least 1, and `players` must be 1 or 2.")
+    if isinstance(inspect.getattr_static(game, "observation"), Number):
+        raise BadInput(f"{cls.__name__}.observation must be a list, as in [rlkit.Number(…)].")
     _games[key] = game
     if len(_games) > 4:
         del _games[next(iter(_games))]
@@ -59,7 +63,7 @@ def built_game(cls: Any, section: dict[str, Any], trusted: bool) -> Game[Any]:
 def afresh() -> Iterator[None]:
     """Frames a command or a call from Python. Code and constants may have changed since the last one."""
     _games.clear()
-    user_files.loaded.clear()
+    user_files.forget()
     with sources_fixed():
         yield
 

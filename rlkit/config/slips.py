@@ -8,7 +8,7 @@ from collections.abc import Callable
 from types import FrameType, TracebackType
 from typing import ParamSpec, TypeVar
 
-from rlkit.errors import did_you_mean
+from rlkit.errors import RlkitError, did_you_mean
 from rlkit.version import BUILT_IN
 
 FILE_MODULE = "rlkit_file_"  # how the module of a user's file is named
@@ -74,6 +74,9 @@ def told_plainly(function: Callable[Terms, Result]) -> Callable[Terms, Result]:
     def call(*terms: Terms.args, **keywords: Terms.kwargs) -> Result:
         try:
             return function(*terms, **keywords)
+        except RlkitError as error:
+            error.__traceback__ = users_part(error)
+            raise
         except Exception as error:
             if own := users_part(error):
                 error.__traceback__ = own

@@ -2,6 +2,9 @@
 
 import os
 import re
+import shlex
+import subprocess
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +19,11 @@ INVISIBLE = {"\t": "there is a tab; indent YAML with spaces", "\xa0": "there is 
 def user_path(text: str | os.PathLike[str]) -> Path:
     """`~` is the home folder, since no shell expands it behind an = sign."""
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's own raises on a name such as ~x)
+
+
+def shell_line(words: Iterable[object]) -> str:
+    """Quoted for this system's shell."""
+    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([str(word) for word in words])
 
 
 def read_text(path: Path) -> str:

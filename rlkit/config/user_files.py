@@ -1,13 +1,18 @@
 """Plugins in a file of the user's: `mine.py`, or `mine.py:NAME`."""
 
+import builtins
 import difflib
+import functools
 import hashlib
+import inspect
 import re
 import sys
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
+from rlkit.compiler.fingerprint import is_foreign
+from rlkit.config.helper_files import forget_helpers, import_beside
 from rlkit.config.slips import FILE_MODULE, slip_in
 from rlkit.config.text_files import read_text, user_path
 from rlkit.errors import BadInput, did_you_mean
@@ -16,6 +21,11 @@ SPELLING = re.compile(r"(.+\.py)(?::(\w+))?", re.IGNORECASE)
 FUNCTIONS = {"reward": "reward", "encoder": "key", "game": "make"}  # the usual name of a plain function
 
 loaded: dict[Path, ModuleType] = {}  # in this command or call
+
+
+def forget() -> None:
+    loaded.clear()
+    forget_helpers()
 
 
 def names_file(value: Any) -> bool:
@@ -32,7 +42,9 @@ def _module(text: str) -> ModuleType:
         source, name = read_text(file), FILE_MODULE + hashlib.sha256(bytes(file)).hexdigest()[:12]
         sys.modules[name] = module = ModuleType(name)
         module.__file__ = str(file)
-        sys.path += [] if str(file.parent) in sys.path else [str(file.parent)]  # for the helpers beside it
+        importing = functools.partial(import_beside, file.parent)
+        vars(module)["__builtins__"] = vars(builtins) | {"__import__": importing}
+        sys.path += [] if str(file.parent) in sys.path else [str(file.parent)]  # for a helper's own late imports
         try:
             exec(compile(source, file, "exec", dont_inherit=True), vars(module))
         except (Exception, SystemExit) as error:
@@ -55,6 +67,18 @@ def candidates(kind: str, text: str) -> dict[str, Any]:
     worlds = {name: cls for name, cls in classes.items() if kind == "game" and hasattr(cls, "reset")}
     functions = {name: each for name, each in own.items() if isinstance(each, FunctionType) and name[0] != "_"}
     return worlds or {name: each for name, each in functions.items() if usual and name not in FUNCTIONS.values()}
+
+
+def require_signatures(cls: type) -> None:
+    """A method with other parameters than its contract's would fail in rlkit's frames, not in its own."""
+    contract = next(base for base in cls.__mro__ if base.__module__.startswith("rlkit.contracts."))
+    for name, usual in inspect.getmembers_static(contract, inspect.isfunction):
+        if name[0] != "_" and inspect.isfunction(own := inspect.getattr_static(cls, name)) and is_foreign(own):
+            try:
+                inspect.signature(own).bind(*(wanted := inspect.signature(usual).parameters))
+            except TypeError:
+                place = f"{own.__code__.co_filename}, line {own.__code__.co_firstlineno}"
+                raise BadInput(f"{place}: {cls.__name__}.{name} must take ({', '.join(wanted)}).") from None
 
 
 def definition_in(kind: str, spelled: str) -> Any:

@@ -26,6 +26,8 @@ class Field(typing.NamedTuple):
 @functools.cache
 def fields_of(cls: type) -> dict[str, Field]:
     hints, fields = typing.get_type_hints(cls), {}
+    for name, _ in inspect.getmembers_static(cls, lambda member: isinstance(member, dataclasses.Field)):
+        raise BadInput(f"{cls.__name__}.{name} is a setting, so put @dataclass(frozen=True) above the class.")
     for field in dataclasses.fields(cls):
         default = field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
         default = UNSET if default is dataclasses.MISSING else default

@@ -3,8 +3,10 @@
 import html
 import sys
 import time
+import urllib.parse
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 REDRAW_SECONDS = 0.2
@@ -22,6 +24,12 @@ def is_notebook() -> bool:
 
 def show_gif(content: bytes) -> None:
     _display().display(_display().Image(content, format="gif"))
+
+
+def show_link(path: Path) -> None:
+    if display := _display():
+        address = html.escape(urllib.parse.quote(path.as_posix()))
+        display.display(display.HTML(f'<a href="{address}" target="_blank">{html.escape(str(path))}</a>'))
 
 
 @contextmanager

@@ -52,6 +52,8 @@ def random_play(game: Game[Any], steps: int, longest: int) -> Iterator[Played]:
             if not (isinstance(result, tuple | list) and len(result) == 3):
                 raise BadInput(f"`step` returned {result!r}. Return three things: the next state, the score, and over.")
             after, score, over = result
+            if not isinstance(score, numbers.Real | np.bool_ | np.ndarray):
+                raise BadInput(f"{type(game).__name__}.step gave the score {score!r}. Return a finite number.")
             cut_off = not over and (length == game.max_steps or game.cut_off(after))
             yield Played(state, move, after, score, over, cut_off, luck, looks)
             state, steps = after, steps - 1

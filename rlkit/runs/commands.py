@@ -1,8 +1,5 @@
 """Commands to show to people, ready to paste into a shell."""
 
-import os
-import shlex
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -12,6 +9,7 @@ from rlkit.config.registry import KINDS
 from rlkit.config.resolver import resolve
 from rlkit.config.sections import CLASS
 from rlkit.config.setup import Setup
+from rlkit.config.text_files import shell_line
 from rlkit.config.user_files import names_file
 from rlkit.config.values import typed
 from rlkit.contracts.game_tools import code_named_by
@@ -24,11 +22,7 @@ def command(*words: object) -> str:
     """rlkit, called the way it was called this time."""
     as_module = Path(sys.argv[0]).name == "__main__.py" and Path(sys.argv[0]).parent.name == "rlkit"
     program = [sys.orig_argv[0], "-m", "rlkit"] if as_module else ["rlkit"]
-    return _joined([*program, *words])
-
-
-def _joined(words: list[object]) -> str:
-    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([str(word) for word in words])
+    return shell_line([*program, *words])
 
 
 def _flat(config: dict[str, Any]) -> dict[str, Any]:
@@ -56,7 +50,7 @@ def reproducing(setup: Setup) -> str:
             got = {}
         missing = [key for key in wanted if key not in said and (key not in got or got[key] != wanted[key])]
         if not missing:
-            return _joined(["python", "-m", "rlkit", *(f"{key}={typed(value)}" for key, value in said.items())])
+            return shell_line(["python", "-m", "rlkit", *(f"{key}={typed(value)}" for key, value in said.items())])
         key = min(missing, key=lambda key: wanted[key] is None)  # as a rule, a null follows from another setting
         said[key] = wanted[key]
 

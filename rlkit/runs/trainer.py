@@ -6,16 +6,19 @@ import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
+from rlkit.basics.random import Random
 from rlkit.compiler.choice import STEP, expecting, outlook, slowness
+from rlkit.compiler.fingerprint import is_foreign
 from rlkit.config.registry import KINDS
 from rlkit.config.settings import TOTALS
 from rlkit.config.setup import Setup
-from rlkit.errors import Interrupted, RlkitError
+from rlkit.errors import BadInput, Interrupted, RlkitError
 from rlkit.grading.solver import goal_of, solved
+from rlkit.play.agent import untrained
 from rlkit.play.playout import require_pure
 from rlkit.runs.batch import Batch, Report, Watcher, require_room_to_go_on
 from rlkit.runs.behaviour import behaviour_of, require_unchanged
@@ -45,6 +48,16 @@ def _as_columns(blocks: list[tuple[int, dict[str, Any]]]) -> dict[str, Any]:
     }
 
 
+def _require_values(setup: Setup) -> None:
+    """A learner that returns its values in place of writing them would train on zeros."""
+    if is_foreign(setup.classes["learner"]) and setup.classes["learner"].trains:
+        agent = untrained(setup.plugins().learner, 0)
+        view = agent.look(agent.learner.game.start(Random(0)), 0, False)
+        returned: Any = cast(Any, agent.learner).values(agent.memory, view, out := np.full(len(view.moves), np.nan))
+        if returned is not None and np.isnan(out).all():
+            raise BadInput(f"{type(agent.learner).__name__}.values must write its numbers into `out`, as in out[:] = …")
+
+
 @contextmanager
 def _sound(setup: Setup) -> Iterator[Setup]:
     """The first seed's setup, once its games are tested and solved."""
@@ -59,6 +72,7 @@ def _sound(setup: Setup) -> Iterator[Setup]:
                 require_pure(game)
                 vars(game)["__pure__"] = True
             solved(game, functools.partial(require_room_to_solve, setup.settings.memory_limit))
+        _require_values(setup)
         yield setup
 
 

@@ -76,6 +76,14 @@ def require_empty(path: Path) -> None:
             raise BadInput(f"{path} is taken, and a job would be written there. Give another out=DIR.")
 
 
+def require_exportable(file: Path) -> None:
+    """Of a file that the user has named for a table, a GIF or a report."""
+    if file.is_dir() or not file.parent.is_dir():
+        raise BadInput(f"{file} is no file in a folder that exists.")
+    if file.name in (*OURS, *SWEEP_FILES) and any(file.with_name(name).exists() for name in ("run.json", "sweep.json")):
+        raise BadInput(f"{file} belongs to saved results. Choose another name.")
+
+
 def is_part_of(stored: Any, config: Any) -> bool:
     """Whether `config` has every value of a stored one. A later release may have more settings."""
     if isinstance(stored, dict) and isinstance(config, dict):

@@ -3,7 +3,11 @@
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
+from rlkit.config.absent import missing
+from rlkit.config.registry import registry
 from rlkit.config.settings import BUDGET, TOTALS
+from rlkit.config.setup import Setup
+from rlkit.contracts.game_tools import code_named_by
 from rlkit.errors import BadInput
 from rlkit.runs.batch import require_room_to_go_on
 from rlkit.runs.trainer import CHANGEABLE
@@ -82,11 +86,23 @@ class Plan(NamedTuple):
             return cls(jobs, stored["question"], stored["show"], stored.get("proposing")).checked()
 
 
-def raise_budget(path: Path, changes: dict[str, Any]) -> None:
+def _require_code(path: Path, plan: Plan, setup: Setup) -> None:
+    """Without it, a job that was finished would now count as failed."""
+    configs = [job.config for job in plan.jobs if job.config]
+    own = {kind: dict.fromkeys(config[kind]["name"] for config in configs) for kind in setup.absent}
+    if names := {kind: ",".join(name for name in own[kind] if name not in registry().names(kind)) for kind in own}:
+        raise missing(names, path, "")
+    if not setup.trusted and (name := code_named_by(setup.game)):
+        raise BadInput(f"To train on, give the game again: this sweep's has game.{name}={setup.config['game'][name]}.")
+
+
+def raise_budget(path: Path, changes: dict[str, Any], brought: dict[str, dict[str, Any]]) -> None:
     """Check `changes` against every job, and put a new budget into the plan before any job sees it."""
     old, jobs = Plan.read(path), []
     for job in old.jobs:
-        if job.config and (setup := setup_from(job.config, changes)).classes["learner"].trains and "steps" in changes:
+        setup = setup_from(job.config, changes | brought[job.folder]) if job.config else None
+        if job.config and setup and setup.classes["learner"].trains and "steps" in changes:
+            _require_code(path, old, setup)
             if not job.varied.keys().isdisjoint(TOTALS):
                 raise BadInput("This sweep compares budgets, so it cannot be given one. Resume its jobs one by one.")
             if old.proposing:

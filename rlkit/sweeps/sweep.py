@@ -77,8 +77,9 @@ def resume_sweep(
 ) -> Summary:
     """`request` brings the launcher, and the sweeper if it is to go on."""
     with locked(path):
+        brought = matched(Plan.read(path).jobs, code)
         if changes:
-            raise_budget(path, changes)
+            raise_budget(path, changes, brought)
         given, plan = {name: value for name, value in changes.items() if name not in BUDGET}, Plan.read(path)
-        worker = Worker(path.resolve(), given, False, matched(plan.jobs, code))
+        worker = Worker(path.resolve(), given, False, brought)
         return _finish(path, plan, request, worker, observer)

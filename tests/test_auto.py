@@ -1,5 +1,7 @@
 """`compile=auto`, plain plugins within the compiled loop, and life without Numba. No choice changes a result."""
 
+import collections
+import functools
 import json
 import math
 import os
@@ -9,11 +11,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import assert_same_agent, result_of
+from helpers import assert_same_agent, result_of, table_of
 
 import rlkit
 from rlkit.compiler import calls, choice
 from rlkit.compiler.rounding import may_round
+from rlkit.config.registry import registry
+from rlkit.config.user_files import definition_in
+from rlkit.play.playout import random_play
 from rlkit_plugins.encoders.tiles import Tiles
 from rlkit_plugins.exploration.least_tried import LeastTried
 from rlkit_plugins.games.nim import Nim
@@ -116,6 +121,10 @@ def test_an_edit_of_a_plain_plugin_compiles_nothing_and_its_exception_arrives_wh
     assert len(calls.cache.known) == known
 
 
+Spot = collections.namedtuple("Spot", "x y")
+HALVES = np.float32([0.5, 1.5])
+
+
 def helper(number):
     return np.exp(number)
 
@@ -123,9 +132,12 @@ def helper(number):
 @pytest.mark.parametrize(
     ("function", "rounds"),
     [
-        (lambda state: math.sqrt(state.x) + state.y**2 + abs(min(state.x, 1)), False),
+        (lambda state: math.sqrt(state.x) + state.y * 2 + abs(min(state.x, 1)), False),
         (lambda state: np.zeros(3, np.int64)[rlkit.combine(state.x, 1) % 3], False),
-        (lambda state: state.x**0.3, True),
+        (lambda state: Spot(state.x, 1)._replace(y=len(state)), False),
+        (lambda state: state.x**2, True),
+        (lambda state: state.x * 2654435761 % 997, True),
+        (lambda state: HALVES[state.x], True),
         (lambda state: state.cells.sum(), True),
         (lambda state: helper(state.x), True),
         (lambda state: math.hypot(state.x, state.y), True),
@@ -135,6 +147,34 @@ def helper(number):
 )
 def test_code_that_may_round_otherwise_is_told_from_its_source(function, rounds):
     assert may_round(type("Own", (rlkit.Encoder,), {"key": lambda self, state: function(state)})) == rounds
+
+
+def test_a_narrow_array_that_is_made_once_counts_and_a_usual_game_does_not():
+    assert may_round(
+        type("Own", (rlkit.Reward,), {"weights": functools.cached_property(lambda _: np.ones(2, "float32"))})
+    )
+    assert not may_round(
+        definition_in("game", str(Path(__file__).parents[1] / "examples/rlkit-chomp/rlkit_chomp/__init__.py"))
+    )
+
+
+@pytest.mark.parametrize("name", sorted({*registry().names("game")} - {"gym", "openspiel"}))
+def test_a_built_in_state_holds_pythons_numbers_as_it_does_in_machine_code(name):
+    game, rng = rlkit.make("game", game=name), rlkit.Random(0)
+    states = [game.steer(each.before, each.move, np.ones(2), rng)[0] for each in random_play(game, 1500, 1500)]
+    assert {type(part) for state in states for part in state} <= {int, float}
+
+
+def test_pace_in_a_plugin_never_stops_the_loop_midway(monkeypatch):
+    def reward(before, move, after, score):
+        rlkit.pace(1e-9)
+        return score
+
+    brief, ticks = {"steps": 400, "evaluate_every": 0, "reward": reward}, iter(range(10**9))
+    wanted = table_of(rlkit.train(**brief, compile=False)).tolist()
+    monkeypatch.setattr(choice, "clock", lambda: next(ticks) * 0.01)
+    monkeypatch.setattr(calls.Call, "prepare", lambda call, ahead=0.0: call.resumes and ahead > 0.3 and not call.entry)
+    assert table_of(rlkit.train(**brief)).tolist() == wanted
 
 
 def test_a_net_is_compiled_however_short_the_job():

@@ -162,3 +162,11 @@ def test_a_function_sees_an_environments_observation():
     assert by_place == by_field and (by_place["state"], by_place["best"]) == (["0", "1"], ["0", "1"])
     lake = rlkit.train(game=gymnasium.make("FrozenLake-v1"), encoder=lambda cell: divmod(cell, 4), **BRIEF)
     assert lake.table()["state"][:2] == ["0,0", "0,1"]
+
+
+def test_a_row_that_states_share_shows_the_moves_of_all_of_them():
+    run = rlkit.train(game="nim", encoder=lambda state: state.sticks % 3, steps=1500)
+    table = run.table()
+    for position in ("3,4,5", "3,4,4", "3,4,3"):
+        row = table["state"].index(str(run.agent.learner.game.parse(position).sticks % 3))
+        assert all(table[move][row] == value for move, value in run.values(position).items() if value)

@@ -38,9 +38,7 @@ def source_of(thing: Any) -> tuple[str, Callable[..., Any]] | None:
     """The name of an environment or of what a function makes, and a way to make more of them."""
     if not _is_environment(thing) and callable(thing):
         if needed := [name for name, each in inspect.signature(thing).parameters.items() if _is_needed(each)]:
-            raise BadInput(
-                f"As a game, {getattr(thing, '__name__', 'this')} must work without arguments. Give `{needed[0]}` a default."
-            )
+            raise BadInput(f"A function or class that makes the game gets no arguments. Give `{needed[0]}` a default.")
         with globals_seeded():
             one, other = thing(), thing()
         if not _is_environment(one):

@@ -95,7 +95,7 @@ class Mouse(Game[Whereabouts]):
         return self._run(state, 1.0 - 2 * move)
 
     def steer(self, state: Whereabouts, move: int, activities: Array, rng: Random) -> tuple[Whereabouts, float, bool]:
-        return self._run(state, activities[0] - activities[1])
+        return self._run(state, float(activities[0] - activities[1]))
 
     def _run(self, state: Whereabouts, leftward: float) -> tuple[Whereabouts, float, bool]:
         cos, sin = math.cos(self.gain * leftward), math.sin(self.gain * leftward)
@@ -105,7 +105,7 @@ class Mouse(Game[Whereabouts]):
         plant = self._plant_at(x, y)
         if plant == NOTHING:
             return Whereabouts(x, y, dx, dy, state.age + 1, NOTHING), 0.0, False
-        east, north = x - self.places[plant, 0], y - self.places[plant, 1]
+        east, north = x - float(self.places[plant, 0]), y - float(self.places[plant, 1])
         distance = math.sqrt(east * east + north * north)
         east, north = (east / distance, north / distance) if distance > 0 else (-dx, -dy)
         depth, outward = self.radius - distance, min(dx * east + dy * north, 0.0)

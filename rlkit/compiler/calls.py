@@ -45,7 +45,11 @@ class _Outpaced(BaseException):
 class Call(Generic[Result]):
     """A function with its arguments, cheap to call again and again."""
 
-    def __init__(self, function: Callable[..., Result], *arguments: Any, cost: float = choice.KERNEL) -> None:
+    def __init__(
+        self, function: Callable[..., Result], *arguments: Any, cost: float = choice.KERNEL, resumes: bool = False
+    ) -> None:
+        """`cost` is about how long it takes to compile. A function that `resumes` is never stopped midway."""
+        self.resumes = resumes
         self.function, self.arguments, self.cost, self.outlook = function, arguments, cost, choice.outlook.get()
         self.entry: Callable[[int], Result] | None = None
         is_marked = all(is_compiled(each) for each in arguments if isinstance(each, Record))
@@ -78,7 +82,7 @@ class Call(Generic[Result]):
     def _debt(self, ahead: float = 0.0) -> float:
         """Its seconds as Python. Unless the job is brief, they are shared with other commands through the cache."""
         account = _accounts[self.key]
-        if self._in_all(ahead) > choice.BRIEF:
+        if self.layout and self._in_all(ahead) > choice.BRIEF:
             account.earlier = cache.debt_of(self._stem) if account.earlier is None else account.earlier
             if account.spent > account.kept + TRIFLE:
                 account.kept = account.spent
@@ -127,7 +131,7 @@ class Call(Generic[Result]):
 
     def as_prepared(self) -> Result:
         if self.entry is None:
-            if not self.layout:
+            if not (self.layout or pacer.get()):
                 return self.function(*self.arguments)
             try:
                 return self._as_python()
@@ -145,7 +149,7 @@ class Call(Generic[Result]):
                 if self.prepare(spent * min(1 / max(share, 1e-9), FARTHEST)):
                     raise _Outpaced
 
-        token = pacer.set(look)
+        token = pacer.set(look if self.layout and not self.resumes else None)
         try:
             return self.function(*self.arguments)
         finally:

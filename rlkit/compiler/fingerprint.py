@@ -176,7 +176,7 @@ def classes_in(layout: Layout) -> Iterator[type]:
 
 
 def is_foreign(definition: Any) -> bool:
-    return not definition.__module__.startswith(("rlkit.", BUILT_IN, "builtins"))
+    return not str(getattr(definition, "__module__", "")).startswith(("rlkit.", BUILT_IN, "builtins"))
 
 
 def has_foreign_code(layout: Layout) -> bool:

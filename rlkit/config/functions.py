@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from rlkit.compiler.marks import compiled, is_marked
+from rlkit.compiler.fingerprint import is_foreign
+from rlkit.compiler.marks import compiled, is_compiled, is_marked
 from rlkit.compiler.primitives import Array, as_floats, as_key
 from rlkit.contracts.encoder import Encoder, key_text
 from rlkit.contracts.reward import Reward
@@ -28,8 +29,16 @@ def _mistake(function: Any, problem: str, result: Any = ...) -> BadInput:
     return BadInput(f"{place}{_name(function)} {problem}{' Is a `return` missing?' * (result is None)}")
 
 
+def _in_pythons_numbers(state: Any) -> Any:
+    if isinstance(state, tuple):
+        return tuple.__new__(type(state), map(_in_pythons_numbers, state))
+    return state.item() if isinstance(state, np.generic) else state
+
+
 def _as_shown(plugin: Any) -> Callable[[Any], Any] | None:
-    return getattr(plugin.game, "for_functions", None)
+    """A compiled game of the user's may hold NumPy's numbers as Python, and holds Python's as machine code."""
+    game = plugin.game
+    return getattr(game, "for_functions", _in_pythons_numbers if is_compiled(game) and is_foreign(type(game)) else None)
 
 
 def _reward(function: Callable[..., Any]) -> dict[str, Any]:

@@ -62,8 +62,12 @@ def candidates(kind: str, text: str) -> dict[str, Any]:
     plugins = {
         name: cls for name, cls in plugins.items() if not any(cls in each.__mro__[1:] for each in plugins.values())
     }
-    if plugins or callable(getattr(module, usual or "", None)):
-        return plugins | ({usual: vars(module)[usual]} if usual and callable(getattr(module, usual, None)) else {})
+    function = vars(module).get(usual or "")
+    home = getattr(sys.modules.get(getattr(function, "__module__", "")), "__file__", None) or ""
+    if usual and callable(function) and is_foreign(function) and (usual in own or "site-packages" not in home):
+        plugins[usual] = function
+    if plugins:
+        return plugins
     worlds = {name: cls for name, cls in classes.items() if kind == "game" and hasattr(cls, "reset")}
     functions = {name: each for name, each in own.items() if isinstance(each, FunctionType) and name[0] != "_"}
     return worlds or {name: each for name, each in functions.items() if usual and name not in FUNCTIONS.values()}

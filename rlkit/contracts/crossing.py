@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from rlkit.basics.table import Index
 from rlkit.compiler.fingerprint import is_foreign
 from rlkit.compiler.marks import Crossing, Opaque, crossing_of, is_compiled
 from rlkit.compiler.primitives import as_key
@@ -49,7 +50,7 @@ def _giving(method: Callable[..., Any], result: Any) -> Callable[..., Any]:
         return lambda *terms: as_key(method(*terms))
     if isinstance(result, np.ndarray):
         return lambda *terms: np.array(method(*terms), result.dtype)
-    return (lambda *terms: tuple(method(*terms))) if result is MOVED else method
+    return (lambda *terms: tuple(method(*terms))) if type(result) is tuple else method
 
 
 def _tuples_in(state: Any) -> Iterator[type]:
@@ -66,9 +67,13 @@ def _(plugin: Plugin) -> Crossing | None:
     contract: Any = next(each for each in FACTS if isinstance(plugin, each))
     facts = {name: getattr(plugin, name) for name in FACTS[contract]}
     facts |= {"example": Opaque(plugin.example)} if isinstance(plugin, Game) else {}
+    results = dict(RESULTS[contract])
+    if isinstance(plugin, Encoder) and type(plugin).rows is not Encoder.rows:
+        rows = plugin.rows(plugin.game.example, Index(1), False)
+        results["rows"] = (0,) * len(rows) if isinstance(rows, tuple) else PLACES  # a tuple can key a dict
     methods = {
         name: (_giving(method, result), result)
-        for name, result in RESULTS[contract].items()
+        for name, result in results.items()
         if getattr(method := getattr(plugin, name), "__func__", None) is not getattr(contract, name)
         or (contract is Game and name in OF_THE_STATE)
     }

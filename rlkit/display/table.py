@@ -7,12 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from rlkit.basics.table import UNSEEN
 from rlkit.compiler.primitives import take
+from rlkit.contracts.encoder import Encoder
 from rlkit.contracts.learner import View
 from rlkit.display.move_values import values_in
 from rlkit.errors import BadInput
 from rlkit.grading.solver import model_of
+from rlkit.play.agent import Agent
 from rlkit.runs.run import Run
+from rlkit.training.rows import tables_in
 from rlkit.training.session import Session
 
 NAMELESS = "key "  # begins the name of a row whose state was not found
@@ -31,13 +35,24 @@ def _states(run: Run) -> Iterator[Any]:
     return (take(session.loop.seen.cells, place, game.example) for place in range(session.loop.seen_count))
 
 
+def _widened(agent: Agent, view: View) -> View:
+    """With the moves that were learned in other states of its row, though they are not legal in this one."""
+    moves = np.arange(agent.learner.game.move_count, dtype=np.uint32)
+    whole = view._replace(moves=moves, columns=moves)
+    is_shown = agent.values(whole).copy() != agent.values(whole._replace(rows=(UNSEEN,) * len(view.rows)))
+    is_shown[view.moves] = True
+    return view._replace(moves=moves[is_shown], columns=moves[is_shown])
+
+
 def _views(run: Run) -> Iterator[tuple[str, View]]:
     agent, learner, shown = run.agent, run.agent.learner, set[Any]()
+    merges = type(learner.encoder).columns is Encoder.columns and type(learner.encoder).key is not Encoder.key
+    merges = merges and agent.index.in_use and any(tables_in(agent.memory))
     for state in _states(run):
         view = agent.look(state, 0, False)
         if not agent.index.in_use or (all(view.rows) and tuple(view.rows) not in shown):
             shown.add(tuple(view.rows))
-            yield learner.encoder.describe(state), view
+            yield learner.encoder.describe(state), _widened(agent, view) if merges else view
     moves = np.arange(learner.game.move_count, dtype=np.uint32)
     for row in range(1, agent.index.size) if learner.encoder.key_count == 1 else ():
         if (row,) not in shown:

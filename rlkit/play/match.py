@@ -38,13 +38,14 @@ class Match(Memory):
         return self.answered(turn)
 
     def moved(self, state: Any, move: int, activities: Array) -> Turn:
-        after, score, over = self.game.steer(state, move, activities, self.rng)
+        after, gain, over = self.game.steer(state, move, activities, self.rng)
+        score = float(gain)
         self.length += 1
         if self._counting:
             tally = as_floats(self.game.tally(state, after, score))
             for place in range(len(tally)):
                 self.tallies[place] += tally[place]
-        return after, float(self.reward.reward(state, move, after, score)), float(score), bool(over)
+        return after, float(self.reward.reward(state, move, after, score)), score, bool(over)
 
     def answered(self, turn: Turn) -> Turn:
         return turn

@@ -69,7 +69,7 @@ class Session:
 
     @functools.cached_property
     def _train(self) -> Call[None]:
-        return Call(train, self.agent, self.policy, self.match, self.loop, cost=LOOP)
+        return Call(train, self.agent, self.policy, self.match, self.loop, cost=LOOP, resumes=True)
 
     def _seconds_ahead(self, last_step: int, last_episode: int) -> float:
         """How long plain Python would take to get to either total, by its pace so far."""

@@ -47,7 +47,7 @@ def test_time_as_python_adds_up_over_commands_until_it_is_worth_compiling(monkey
         out[0] /= 2
 
     def command():
-        calls._accounts.clear()
+        calls.accounts.clear()
         call = calls.Call(halve, out)
         call()
         call.prepare()

@@ -143,11 +143,6 @@ class Block:
             members.append((name, layout))
             if isinstance(record, Memory) and layout.kind == "number":
                 self.numbers.append((record, name, place, type(np.zeros((), layout.detail).item())))
-            elif (
-                isinstance(record, Memory)
-                and isinstance(value, np.ndarray)
-                and layout.size
-                and self.keep_alive[-1] is value
-            ):
+            elif isinstance(record, Memory) and isinstance(value, np.ndarray) and self.keep_alive[-1] is value:
                 self.arrays.append((record, name, weakref.ref(self.keep_alive.pop())))  # a grown table frees the old
         return Layout("record", len(self.words) - start, cls, tuple(members))

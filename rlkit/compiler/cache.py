@@ -58,15 +58,6 @@ def load(name: str) -> bytes | None:
     return None
 
 
-def debt_of(stem: str) -> float:
-    """The seconds that earlier commands spent on this function as Python."""
-    return float(load(f"{stem}.debt") or 0)
-
-
-def keep_debt(stem: str, seconds: float) -> None:
-    keep(f"{stem}.debt", str(seconds).encode())
-
-
 def keep(name: str, content: bytes) -> None:
     for folder in _folders():
         draft = folder / f"{name}.{uuid.uuid4().hex}"

@@ -1,17 +1,16 @@
 """Calls a function as Python or as machine code."""
 
-import collections
 import functools
 import logging
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
 
 from rlkit.compiler import cache, choice, fingerprint
 from rlkit.compiler.block import Block, Layout, calls_python
+from rlkit.compiler.ledger import Account, accounts
 from rlkit.compiler.marks import Record, is_compiled
 from rlkit.compiler.primitives import pacer
 from rlkit.errors import BadInput, RlkitError
@@ -19,23 +18,10 @@ from rlkit.errors import BadInput, RlkitError
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-TRIFLE = 0.1  # seconds
 FARTHEST = 20  # times the work so far; nothing more is concluded from a beginning
 
 log = logging.getLogger("rlkit")
 _refused: set[Any] = set()  # by Numba
-
-
-@dataclass
-class _Account:
-    """Seconds as Python."""
-
-    spent: float = 0.0
-    kept: float = 0.0  # as many of them as the cache knows of
-    earlier: float | None = None
-
-
-_total, _accounts = _Account(), collections.defaultdict[Any, _Account](_Account)  # for each function and layout
 
 
 class _Outpaced(BaseException):
@@ -49,8 +35,8 @@ class Call(Generic[Result]):
         self, function: Callable[..., Result], *arguments: Any, cost: float = choice.KERNEL, resumes: bool = False
     ) -> None:
         """`cost` is about how long it takes to compile. A function that `resumes` is never stopped midway."""
-        self.resumes = resumes
-        self.function, self.arguments, self.cost, self.outlook = function, arguments, cost, choice.outlook.get()
+        self.function, self.arguments, self.cost, self.resumes = function, arguments, cost, resumes
+        self.outlook = choice.outlook.get()
         self.entry: Callable[[int], Result] | None = None
         is_marked = all(is_compiled(each) for each in arguments if isinstance(each, Record))
         self.layout = self._lay_out() if self.outlook.mode and is_marked and choice.has_numba() else None
@@ -77,17 +63,11 @@ class Call(Generic[Result]):
 
     def _in_all(self, ahead: float) -> float:
         """How long the whole job takes as Python, as far as is known, on the machine of `choice`'s figures."""
-        return max(_total.spent + ahead, self.outlook.seconds) / choice.slowness()
+        return max(Account.total + ahead, self.outlook.seconds) / choice.slowness()
 
     def _debt(self, ahead: float = 0.0) -> float:
-        """Its seconds as Python. Unless the job is brief, they are shared with other commands through the cache."""
-        account = _accounts[self.key]
-        if self.layout and self._in_all(ahead) > choice.BRIEF:
-            account.earlier = cache.debt_of(self._stem) if account.earlier is None else account.earlier
-            if account.spent > account.kept + TRIFLE:
-                account.kept = account.spent
-                cache.keep_debt(self._stem, account.spent + account.earlier)
-        return account.spent + (account.earlier or 0.0)
+        is_shared = self.layout and self._in_all(ahead) > choice.BRIEF
+        return accounts[self.key].debt((lambda: self._stem) if is_shared else None)
 
     def prepare(self, ahead: float = 0.0) -> bool:
         """Get machine code if that pays, with at least `ahead` seconds of Python to come. True once there is some."""
@@ -154,9 +134,7 @@ class Call(Generic[Result]):
             return self.function(*self.arguments)
         finally:
             pacer.reset(token)
-            spent = choice.clock() - began
-            _accounts[self.key].spent += spent
-            _total.spent += spent
+            accounts[self.key].add(choice.clock() - began)
             self._debt()
 
     def _as_machine_code(self) -> Result:

@@ -15,6 +15,7 @@ from rlkit.contracts.encoder import Encoder, key_text
 from rlkit.contracts.reward import Reward
 from rlkit.errors import BadInput
 
+PYTHONS = {int, float, bool}
 PARAMETERS = {"reward": ("before", "move", "after", "score"), "encoder": ("state",)}
 
 
@@ -30,7 +31,7 @@ def _mistake(function: Any, problem: str, result: Any = ...) -> BadInput:
 
 
 def _in_pythons_numbers(state: Any) -> Any:
-    if isinstance(state, tuple):
+    if isinstance(state, tuple) and not PYTHONS.issuperset(map(type, state)):
         return tuple.__new__(type(state), map(_in_pythons_numbers, state))
     return state.item() if isinstance(state, np.generic) else state
 

@@ -11,6 +11,7 @@ from contextlib import nullcontext, suppress
 from typing import Any
 
 from rlkit.compiler.choice import expecting, repeating
+from rlkit.compiler.marks import is_marked
 from rlkit.config.settings import BUDGET, TOTALS
 from rlkit.config.setup import Setup
 from rlkit.errors import BadInput, Diverged, Interrupted, RlkitError
@@ -85,7 +86,7 @@ class Batch:
         if not isinstance(session, GradedSession):
             return session
         self.active[seed], saved_at = session, time.monotonic()
-        untried = bool(self.folder) and not self.setup.is_fast
+        untried = bool(self.folder) and not all(map(is_marked, self.setup.plugin_classes))
         try:
             while session.work():
                 between_slices()

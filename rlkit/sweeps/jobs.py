@@ -11,6 +11,7 @@ from filelock import FileLock
 from hydra.core.hydra_config import HydraConfig
 
 from rlkit.compiler.fingerprint import sources_fixed
+from rlkit.config import user_files
 from rlkit.config.registry import KINDS
 from rlkit.config.slips import slip_in
 from rlkit.errors import RlkitError
@@ -79,6 +80,7 @@ class Worker:
 
     def task(self, _config: object) -> float:
         """Hydra's task function. It returns the metric that ranks the table, with the sign that the sweeper needs."""
+        user_files.forget()  # a launcher may keep its processes for the next sweep, and a file may change by then
         plan = Plan.read(self.path)
         job = next(job for job in plan.jobs if job.folder == HydraConfig.get().sweep.subdir)
         if job.config:

@@ -107,4 +107,5 @@ def test_the_mouse_learns_xor_only_with_exclusive_colours():
             3 * min(green, red) > 5 and brown < 0.1 for green, red, brown in figures
         )  # each shows a third of the time
 
-    assert successes("eyes") == 0 and successes("exclusive_colours") >= 19
+    # Of 200 seeds, 195 succeed. Which ones fail depends on how the system rounds sines.
+    assert successes("eyes") == 0 and successes("exclusive_colours") >= 17

@@ -1,9 +1,9 @@
 """Environments as people write them."""
 
 import random
+import shutil
 import subprocess
-import sys
-from pathlib import Path
+import sysconfig
 
 import gymnasium
 import numpy as np
@@ -112,7 +112,9 @@ def test_the_command_finds_a_module_in_the_working_folder(tmp_path):
     (tmp_path / "ponds.py").write_text(
         "import gymnasium\ngymnasium.register('Pond-v0', 'gymnasium.envs.toy_text:FrozenLakeEnv')\n"
     )
-    command = [Path(sys.executable).with_name("rlkit"), "game=gym", "game.id=ponds:Pond-v0", "steps=10"]
+    if not (program := shutil.which("rlkit", path=sysconfig.get_path("scripts"))):
+        pytest.skip("this install has no `rlkit` script")
+    command = [program, "game=gym", "game.id=ponds:Pond-v0", "steps=10"]
     assert "qtable on ponds:Pond-v0" in subprocess.check_output(command, cwd=tmp_path, text=True)
 
 

@@ -209,7 +209,7 @@ def test_a_sweeper_optimises_what_ranks_the_table_and_resumes(process, tmp_path)
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     words = "-cd", "conf", "hydra/sweeper=halving", "steps=interval(1,9)", "show=[-losses_vs_random]", "out=sweep"
-    assert process("-m", *words).status == -9
+    assert process("-m", *words).status in (-9, 9)
     assert len(json.loads((tmp_path / "sweep/sweep.json").read_text())["jobs"]) == 2
     (tmp_path / "stop").unlink()
     first = (tmp_path / "sweep/0/result.json").stat().st_mtime_ns

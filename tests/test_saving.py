@@ -121,7 +121,7 @@ def test_folders_made_in_one_second_differ_and_take_one_writer(cli):
 def test_an_unwritable_folder_is_noticed_before_training(cli):
     Path("file").touch()
     outcome = cli("steps=1e15", "out=file/run")
-    assert outcome.status == 2 and "Cannot write to file/run" in outcome.err
+    assert outcome.status == 2 and f"Cannot write to {Path('file/run')}" in outcome.err
 
 
 def test_a_full_disk_loses_no_earlier_save(cli, monkeypatch):
@@ -150,7 +150,7 @@ def open_fully(folder):
 def test_a_damaged_file_is_named(cli, name, damage):
     cli("steps=500", "out=run")
     Path("run", name).write_bytes(damage(Path("run", name).read_bytes()))
-    with pytest.raises(rlkit.BadInput, match=f"{name} is damaged"):
+    with pytest.raises(rlkit.BadInput, match=f"{Path(name).name} is damaged"):
         open_fully("run")
 
 

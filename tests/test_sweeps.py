@@ -42,7 +42,7 @@ def test_a_setting_applies_to_the_jobs_that_have_it(cli):
     ]
 
 
-@pytest.mark.parametrize("launcher", ["joblib", "submitit_local"])
+@pytest.mark.parametrize("launcher", ["joblib", pytest.param("submitit_local", marks=posix_only)])
 def test_launchers_give_the_same_table_and_files(process, tmp_path, launcher):
     words = ["-m", "steps=500,2000,4000", "seeds=3"]
     here, there = process(*words, "out=here"), process(*words, f"hydra/launcher={launcher}", "out=there")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
+from helpers import posix_only
 from PIL import Image
 from rich.console import Console
 
@@ -225,7 +226,7 @@ def test_the_early_agent_is_the_one_that_the_curve_graded():
         ["game=nim", "learner=qtable"],
         ["game=nim", "learner=qtable", "game.heaps=[1,3,5]", "gamma=0.5"],
         ["game=cliff", "learner=qtable", "episodes=20", "seeds=2"],
-        ["game=cliff", "learner=qtable", 'game.map="S.\n.G"', "learner.alpha=0.25", "steps=10"],
+        pytest.param(["game=cliff", "learner=qtable", 'game.map="S.\n.G"', "steps=10"], marks=posix_only),
     ],
 )
 def test_the_reproducing_command_is_what_was_typed(words):

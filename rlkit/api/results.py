@@ -12,7 +12,7 @@ from rlkit.basics.numbers import pick
 from rlkit.basics.random import Random
 from rlkit.compiler.choice import compiling
 from rlkit.compiler.primitives import Array
-from rlkit.config.text_files import read_value, user_path
+from rlkit.config.text_files import make_output_readable, read_value, user_path
 from rlkit.contracts.learner import View
 from rlkit.display import notebook
 from rlkit.display.extra import has_report_extra, require_report_extra
@@ -80,6 +80,7 @@ class Run(run.Run):
         """Show the agent playing, in the terminal or the notebook; or write that to a GIF."""
         from rlkit.cli.watch import show
 
+        make_output_readable()
         with compiling(self.setup.mode), tempfile.TemporaryDirectory() as folder:
             file = user_path(gif) if gif else Path(folder, "run.gif") if notebook.is_notebook() else None
             show(self, file, episodes, steps, speed, seed)

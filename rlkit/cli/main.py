@@ -2,7 +2,6 @@
 
 import gc
 import importlib
-import io
 import logging
 import os
 import sys
@@ -13,6 +12,7 @@ from rlkit.cli.usage import COMMANDS, help_text
 from rlkit.config import user_files
 from rlkit.config.setup import afresh
 from rlkit.config.slips import slip_in
+from rlkit.config.text_files import make_output_readable
 from rlkit.config.user_files import names_file
 from rlkit.errors import BadInput, RlkitError, did_you_mean
 from rlkit.runs.signals import interruptible
@@ -55,6 +55,7 @@ def _suspicion(error: Exception, words: list[str]) -> str:
 
 def status_of(words: list[str]) -> int:
     """Run a command line, and return its exit status."""
+    make_output_readable()
     try:
         with interruptible(lambda: False), afresh():
             _dispatch(words)
@@ -75,10 +76,6 @@ def status_of(words: list[str]) -> int:
 def main() -> NoReturn:
     if not sys.flags.safe_path and str(Path.cwd()) not in sys.path:
         sys.path.insert(0, str(Path.cwd()))  # as `python -m rlkit` has it
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
-            stream.reconfigure(encoding=stream.encoding if is_chosen else "utf-8", errors="replace")
     log = logging.getLogger("rlkit")
     log.addHandler(_ToStderr())
     log.setLevel(logging.INFO)

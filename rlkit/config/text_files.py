@@ -1,9 +1,11 @@
-"""Reads the text and YAML files that people write."""
+"""Text as people write and read it: paths, command lines, output, and YAML files."""
 
+import io
 import os
 import re
 import shlex
 import subprocess
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -18,12 +20,22 @@ INVISIBLE = {"\t": "there is a tab; indent YAML with spaces", "\xa0": "there is 
 
 def user_path(text: str | os.PathLike[str]) -> Path:
     """`~` is the home folder, since no shell expands it behind an = sign."""
+    if os.name == "nt" and Path(text).parts[:1] != ("~",):  # Windows would take ~x for the home of any user x
+        return Path(text)
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's own raises on a name such as ~x)
 
 
 def shell_line(words: Iterable[object]) -> str:
     """Quoted for this system's shell."""
     return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([str(word) for word in words])
+
+
+def make_output_readable() -> None:
+    """Redirected output gets the locale's encoding, which on Windows has no boards and no Greek letters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=stream.encoding if is_chosen else "utf-8", errors="replace")
 
 
 def read_text(path: Path) -> str:

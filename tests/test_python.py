@@ -170,3 +170,16 @@ def test_a_row_that_states_share_shows_the_moves_of_all_of_them():
     for position in ("3,4,5", "3,4,4", "3,4,3"):
         row = table["state"].index(str(run.agent.learner.game.parse(position).sticks % 3))
         assert all(table[move][row] == value for move, value in run.values(position).items() if value)
+
+
+@pytest.mark.parametrize(
+    ("game", "position", "row"),
+    [
+        ("connect4", "3,3,4", "...o.../...xx.."),
+        ("tictactoe", "120-000-001", "xo.-...-..x"),
+        ("breakout", "8,3,5,left,up", None),
+    ],
+)
+def test_a_row_is_named_as_people_read_the_state(game, position, row):
+    game = rlkit.make("game", game=game)
+    assert game.describe(game.parse(position)) == (row or position)

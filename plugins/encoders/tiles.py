@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rlkit import Array, Index, as_floats, bin_of, combine, compiled, setting
+from rlkit import Array, Index, as_floats, bin_of, combine, compiled, items, setting
 from rlkit_plugins.encoders.bins import Bins
 
 
@@ -30,11 +30,11 @@ class Tiles(Bins):
 
     def rows(self, state: Any, index: Index, insert: bool) -> Array:
         numbers, rows = as_floats(self.game.observe(state)), np.zeros(self.tilings, np.uint32)
-        low, high, bins = self.shifted
+        lows, highs, bins = self.shifted[0], self.shifted[1], items(self.shifted[2])
         for tiling in range(self.tilings if index.in_use else 0):
-            key = combine(0, tiling)
+            key, low, high = combine(0, tiling), items(lows[tiling]), items(highs[tiling])
             for place in range(len(numbers)):
-                key = combine(key, bin_of(numbers[place], low[tiling, place], high[tiling, place], bins[place]))
+                key = combine(key, bin_of(numbers[place], low[place], high[place], bins[place]))
             rows[tiling] = index.row(key, insert)
         return rows
 

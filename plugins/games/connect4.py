@@ -6,6 +6,8 @@ import numpy as np
 
 from rlkit import Array, BadInput, Cell, Game, Grid, Number, Random, compiled, setting
 
+MARKS = str.maketrans("012", ".ox")
+
 
 class Stones(NamedTuple):
     """A bit for each cell, column by column from the bottom, with an empty bit above each column."""
@@ -124,13 +126,11 @@ class ConnectFour(Game[Stones]):
 
     def describe(self, state: Stones) -> str:
         """The rows from the top, as far as they hold stones."""
-        crosses, rows = state.both ^ state.mine if state.player else state.mine, list[str]()
-        for row in range(self.height):
-            cells = [self.cell(column, row) for column in range(self.width)]
-            if rows and not state.both & sum(cells):
-                break
-            rows.append("".join("x" if crosses & cell else "o" if state.both & cell else "." for cell in cells))
-        return "/".join(reversed(rows))
+        crosses, stride = state.both ^ state.mine if state.player else state.mine, self.height + 1
+        codes = int(f"{state.both:b}") + int(f"{crosses:b}")  # a digit for each cell
+        cells = str(codes)[::-1].ljust(self.width * stride, "0").translate(MARKS)
+        rows = [cells[row::stride] for row in range(self.height)]
+        return "/".join(reversed([row for row in rows if row.strip(".")] or rows[:1]))
 
     def parse(self, text: str) -> Stones:
         state = self.example

@@ -117,7 +117,9 @@ def resumes_exactly(trial: Trial) -> None:
 def compiled_equals_plain(trial: Trial) -> None:
     """compiled and plain Python agree"""
     fast, plain = (trial.first_setup(steps=60, evaluate_every=0, compile=flag) for flag in (True, False))
-    if not (fast.mode and is_compiled(fast.game if trial.kind == "game" else fast.unbound(trial.kind))):
+    if not fast.mode:
+        raise Remark("Left out: Numba is not installed.")
+    if not (is_compiled(fast.game if trial.kind == "game" else fast.unbound(trial.kind))):
         raise Remark("It runs as plain Python. Mark the class @compiled for speed.")
     if not are_same(trained(fast).snapshot(), trained(plain).snapshot()):
         raise Flaw(

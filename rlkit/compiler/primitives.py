@@ -71,7 +71,7 @@ def as_wholes(numbers: Any) -> Any:
 
 def as_floats(numbers: Any) -> Any:
     """A sequence that can be indexed by a variable, which Numba's tuples of mixed types cannot."""
-    return numbers
+    return numbers.tolist() if isinstance(numbers, np.ndarray) else numbers
 
 
 def call_python(function: Callable[[int], None], argument: int) -> None:

@@ -53,6 +53,9 @@ def main():
     Command(f"{NIM} compile=true")
     compare("the Nim command, warm / the imports", lambda: Command(NIM).seconds, imports, "≤ 3", rounds=7)
     compare("on a cold cache / the imports", first_run, imports, "≤ 4", rounds=7)
+    with tempfile.TemporaryDirectory() as cache:
+        Command(NIM, empty := {"NUMBA_CACHE_DIR": cache})
+        compare("again, with no machine code / the imports", lambda: Command(NIM, empty).seconds, imports, "", rounds=7)
     for word in ("--help", "list"):
         compare(f"{word} / the imports", lambda word=word: seconds_of("-m", "rlkit", word)[0], imports, "")
     compare(

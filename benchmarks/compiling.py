@@ -54,7 +54,7 @@ def main():
         ):
             compare(
                 f"Breakout {label} / Gymnasium and NumPy",
-                lambda words=words: rate(f"game=breakout {words}"),
+                lambda words=words: rate(f"game=breakout compile=auto {words}"),
                 lambda: numpy_q_learning("FrozenLake-v1"),
                 target,
             )

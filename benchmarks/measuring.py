@@ -47,7 +47,7 @@ class Command:
 
 def rate(words):
     """Steps per second of training time, as result.json has them."""
-    command = Command(words)
+    command = Command(f"compile=true {words}")  # `words` may say otherwise
     return command.steps / command.training
 
 

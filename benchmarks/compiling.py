@@ -36,7 +36,7 @@ def cold_and_warm(words):
     return cold | plain, warm | plain
 
 
-def main():
+def choices():
     for game in ("nim", "tictactoe"):
         for steps in ("1e3", "1e4", "1e5", "3e5", "1e6", "1e7", "1e8"):
             for cache, times in zip(("cold", "warm"), cold_and_warm(f"game={game} steps={steps}")):
@@ -44,6 +44,9 @@ def main():
                 shown = ", ".join(f"{mode} {seconds:.2f}" for mode, seconds in times.items())
                 label = f"{game}, {steps} steps, {cache}: auto / the better"
                 print(f"{label:<52}{ratio:>9.2f}   target ≤ 2     ({shown})", flush=True)
+
+
+def plain_rates():
     on_one_core()
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder, "mine.py")).write_text(FUNCTIONS)
@@ -61,4 +64,5 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    choices()
+    plain_rates()

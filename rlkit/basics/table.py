@@ -96,9 +96,9 @@ class Index(Memory):
         slot, row = self._find(key)
         if row == UNSEEN and insert:
             self.keys.cells[self.size] = key
-            self._slots[slot] = row = self.size
+            self._slots[slot] = self.size
             self.size += 1
-        return row
+        return int(self._slots[slot])  # read again: to carry `row` past the branch slows machine code
 
 
 @kernel

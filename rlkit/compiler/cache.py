@@ -31,7 +31,8 @@ def _folders() -> Iterator[Path]:
 
 @functools.cache
 def _compiler() -> bytes:
-    return b"".join([sys.version.encode(), *map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))])
+    sources = map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))
+    return hashlib.sha256(b"".join([sys.version.encode(), *sources])).digest()
 
 
 def stem_for(digest: str) -> str:

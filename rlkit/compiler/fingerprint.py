@@ -179,6 +179,7 @@ def is_foreign(definition: Any) -> bool:
     return not str(getattr(definition, "__module__", "")).startswith(("rlkit.", BUILT_IN, "builtins"))
 
 
+@functools.lru_cache(64)
 def has_foreign_code(layout: Layout) -> bool:
     return any(map(is_foreign, classes_in(layout)))
 

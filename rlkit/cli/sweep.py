@@ -23,8 +23,7 @@ from rlkit.sweeps.summary import Summary
 
 
 def _to_go_on(path: Path, plan: Plan) -> str:
-    names = {kind: dict.fromkeys(job.config[kind]["name"] for job in plan.jobs if job.config) for kind in KINDS}
-    files = [f"{kind}={','.join(own)}" for kind in KINDS if (own := [*filter(names_file, names[kind])])]
+    files = [f"{kind}={','.join(own)}" for kind in KINDS if (own := [*filter(names_file, plan.names(kind))])]
     return command("resume", path, *(files if plan.proposing is None else unsafe(plan.proposing)))
 
 

@@ -92,9 +92,8 @@ class Call(Generic[Result]):
             return None
         try:
             with fingerprint.sources_fixed(is_one_call=True):
-                entry = entries.loaded(self._stem) or (
-                    may_compile and entries.entry_for(self.function, layout, self._stem)
-                )
+                stem = self._stem
+                entry = entries.entry_for(self.function, layout, stem) if may_compile else entries.loaded(stem)
         except BadInput:
             if not calls_python(layout):
                 raise
@@ -103,7 +102,7 @@ class Call(Generic[Result]):
             return None
         if entry and self._vet:
             self._vet()
-        return entry or None
+        return entry
 
     def __call__(self, ahead: float = 0.0) -> Result:
         self.prepare(ahead)

@@ -14,7 +14,7 @@ from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic, is_jitted, models, overload_attribute, overload_method, register_model
 from numba.np.arrayobj import populate_array
 
-from rlkit.compiler import fingerprint, intrinsics, objects, primitives
+from rlkit.compiler import fingerprint, intrinsics, objects, primitives, shelving
 from rlkit.compiler.block import UNUSABLE, Layout
 from rlkit.compiler.intrinsics import WORD, from_word, to_word
 from rlkit.compiler.marks import Memory
@@ -48,7 +48,7 @@ def _with_compiled_helpers(function: Any) -> FunctionType:
 
     def translate(value: Any) -> Any:
         if isinstance(value, FunctionType) and value.__globals__ is vars(primitives):
-            return getattr(intrinsics, value.__name__)
+            return getattr(intrinsics if hasattr(intrinsics, value.__name__) else shelving, value.__name__)
         if isinstance(value, FunctionType) and fingerprint.is_own(value):
             return helper(value)
         if is_jitted(value) and fingerprint.is_own(value.py_func):

@@ -1,4 +1,4 @@
-"""The few operations that Python and machine code spell differently; intrinsics.py has the other spelling."""
+"""The few operations that Python and machine code spell differently; intrinsics.py and shelving.py have the other."""
 
 import dataclasses
 import functools

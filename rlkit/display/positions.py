@@ -7,10 +7,10 @@ from typing import Any, cast
 
 import numpy as np
 
-from rlkit.compiler.primitives import take
 from rlkit.contracts.encoder import key_text
 from rlkit.contracts.game import Game
 from rlkit.errors import BadInput
+from rlkit.grading.model import states_of
 from rlkit.grading.solver import model_of
 
 
@@ -34,8 +34,7 @@ def _shaped(value: Any, like: Any) -> Any:
 
 def _observed_as(game: Game[Any], text: str) -> list[Any]:
     """A listed state that has this row in the table."""
-    model = model_of(game)
-    states = (take(model.states, position, game.example) for position in range(1, model.positions + 1)) if model else ()
+    states = states_of(model, game) if (model := model_of(game)) else ()
     return next(([state] for state in states if game.describe(state).replace(" ", "") == text.replace(" ", "")), [])
 
 

@@ -13,6 +13,7 @@ from rlkit.contracts.encoder import Encoder
 from rlkit.contracts.learner import View
 from rlkit.display.move_values import values_in
 from rlkit.errors import BadInput
+from rlkit.grading.model import states_of
 from rlkit.grading.solver import model_of
 from rlkit.play.agent import Agent
 from rlkit.runs.run import Run
@@ -26,7 +27,7 @@ def _states(run: Run) -> Iterator[Any]:
     """All positions of a game that can be listed. In any other, training is repeated and its states are kept."""
     game = run.agent.learner.game
     if model := model_of(game):
-        return (take(model.states, position, game.example) for position in range(1, model.positions + 1))
+        return states_of(model, game)
     if not run.agent.index.in_use:
         name = run.config["learner"]["name"]
         raise BadInput(f"learner={name} keeps no table, and this game cannot be listed. `rlkit inspect` shows values.")

@@ -1,6 +1,6 @@
 """A small game listed in full, as arrays: positions, each with its choices, each with its outcomes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -162,6 +162,11 @@ class Model(Record):
         for choice in self.choices_of(position):
             best = max(best, self.worth(choice, values, gamma))
         return best
+
+
+def states_of(model: Model, game: Game[Any]) -> Iterator[Any]:
+    """One for each position, in their order."""
+    return (take(model.states, position, game.example) for position in range(1, model.positions + 1))
 
 
 def listed(game: Game[Any], require_room: Callable[[float], None]) -> Model | str:

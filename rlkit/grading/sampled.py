@@ -30,9 +30,8 @@ class Size(NamedTuple):
 
 class Totals(Memory):
     def __init__(self, tallies: int) -> None:
-        self.episodes = self.steps = self.fewest = self.in_a_row = self.batches = self.wins = self.losses = (
-            self.luck
-        ) = 0
+        self.episodes = self.steps = self.fewest = self.in_a_row = self.batches = self.wins = self.losses = 0
+        self.luck = 0  # the random numbers that each sample starts from
         self.sums: Array = np.zeros((BATCHES, 2 + tallies))  # episodes, score, tallies
 
 

@@ -12,6 +12,7 @@ from rlkit.config.user_files import names_file
 from rlkit.errors import BadInput
 from rlkit.play.agent import Agent
 from rlkit.runs.behaviour import require_unchanged
+from rlkit.runs.commands import SHOWN_WITH
 from rlkit.storage.files import as_stored, read_columns, read_tree, reading
 from rlkit.storage.folder import RunFolder
 from rlkit.storage.stored_config import MISSING, require_as_trained, setup_from, stored_setup
@@ -63,7 +64,7 @@ class Run:
         """With another encoder or game than it was trained with, an agent would be shown doing nonsense."""
         game = plugins.get("game")
         kinds = ["encoder"] * is_code(plugins.get("encoder")) + ["game"] * names_file(game)
-        if kinds and {"game", "encoder", "learner"}.isdisjoint(self.setup.absent):
+        if kinds and {*SHOWN_WITH}.isdisjoint(self.setup.absent):
             with compiling(self.setup.mode):
                 require_unchanged(folder, self.setup.for_seed(self.setup.settings.seed), kinds, "be shown with it")
 

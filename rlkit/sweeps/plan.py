@@ -75,6 +75,10 @@ class Plan(NamedTuple):
             above.update(folder.parents)
         return self
 
+    def names(self, kind: str) -> list[str]:
+        """Of its jobs' plugins of that kind."""
+        return list(dict.fromkeys(job.config[kind]["name"] for job in self.jobs if job.config))
+
     def write(self, path: Path) -> None:
         write_text(path / "sweep.json", json_text(self._asdict() | {"jobs": [job._asdict() for job in self.jobs]}))
 
@@ -88,9 +92,8 @@ class Plan(NamedTuple):
 
 def _require_code(path: Path, plan: Plan, setup: Setup) -> None:
     """Without it, a job that was finished would now count as failed."""
-    configs = [job.config for job in plan.jobs if job.config]
-    own = {kind: dict.fromkeys(config[kind]["name"] for config in configs) for kind in setup.absent}
-    if names := {kind: ",".join(name for name in own[kind] if name not in registry().names(kind)) for kind in own}:
+    own = {kind: [name for name in plan.names(kind) if name not in registry().names(kind)] for kind in setup.absent}
+    if names := {kind: ",".join(each) for kind, each in own.items()}:
         raise missing(names, path, "")
     if not setup.trusted and (name := code_named_by(setup.game)):
         raise BadInput(f"To train on, give the game again: this sweep's has game.{name}={setup.config['game'][name]}.")

@@ -5,9 +5,9 @@ import statistics
 import time
 from typing import NamedTuple
 
-from rlkit.compiler.primitives import take
 from rlkit.contracts.picture import Box, Disc, Grid, Line, Scene
 from rlkit.display.move_values import is_unseen, move_values
+from rlkit.grading.model import states_of
 from rlkit.grading.solver import model_of
 from rlkit.play.agent import Agent
 
@@ -44,8 +44,7 @@ def value_grid(agent: Agent) -> ValueGrid | None:
     if not model or model.positions > MOST_POSITIONS:
         return None
     arrangements: dict[str, tuple[list[Box | Disc | Line], dict[Place, list[tuple[float, str]]]]] = {}
-    for position in range(1, model.positions + 1):
-        state = take(model.states, position, game.example)
+    for state in states_of(model, game):
         view, picture = agent.look(state, 0, False), game.picture(state)
         if not isinstance(picture, str) and picture.focus and not is_unseen(agent, view):
             values, scenery = agent.values(view), _scenery(picture)

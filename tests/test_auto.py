@@ -62,6 +62,20 @@ def test_time_as_python_adds_up_over_commands_until_it_is_worth_compiling(monkey
     assert compiled[0] is False and compiled[-1] is True and out[0] == 2
 
 
+def test_a_kernel_that_overruns_its_own_estimate_is_compiled_all_the_same(monkeypatch, tmp_path):
+    def count(out):
+        for number in range(1, 100):
+            rlkit.pace(1.0 * number)
+            out[0] = number
+
+    out, ticks = np.zeros(1), iter(range(10**9))
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(choice, "clock", lambda: next(ticks) * 0.1)
+    monkeypatch.setattr(choice, "slowness", lambda: 1.0)
+    (call := calls.Call(count, out))()
+    assert call.entry and out[0] == 99
+
+
 def test_it_runs_without_numba_and_without_yamls_c_loader(python, tmp_path):
     lines = ["game=nim steps=2000 compile=true seeds=2 out=run", "inspect run", "learner=qnet steps=40 out=net"]
     python(WITHOUT + COMMANDS.format(lines=lines))

@@ -125,7 +125,7 @@ class Call(Generic[Result]):
             nonlocal next_look
             if (spent := choice.clock() - began) > next_look:
                 next_look = 1.2 * spent
-                if self.prepare(spent * min(1 / max(share, 1e-9), FARTHEST)):
+                if self.prepare(spent / min(max(share, 1 / FARTHEST), 1.0)):  # a kernel may overrun its own estimate
                     raise _Outpaced
 
         token = pacer.set(look if self.layout and not self.resumes else None)

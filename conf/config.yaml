@@ -24,6 +24,7 @@ overtime: 0 # if the goal is not reached after `steps`, go on until it is, up to
 decay_steps: null # the steps over which schedules run; null: the budget
 decay_episodes: null # the episodes over which schedules run; null: the budget
 restarts: 0 # the share of training episodes that start from a position seen earlier
+openings: 0 # each training episode begins with from 0 to this many random moves
 seed: 0 # the first seed
 seeds: 1 # how many consecutive seeds to run, up to 100,000
 out: null # the folder for the results; null: a new one under outputs/
@@ -39,6 +40,8 @@ save_every: 30 # seconds between the saves of a long run
 memory_limit: null # gigabytes that the whole process may take; null: what the machine has free
 question: null # printed above a sweep's table
 show: [] # the metrics in a sweep's table, which is ranked by the first; []: the game's own
+board=large encoder=unnamed reward=unnamed: # the game offers its board, and is too large to be listed
+  learner: value_net
 players=2:
   gamma: 0.9
 players=2 opponent=self:

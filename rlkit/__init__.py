@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from rlkit.basics.numbers import bin_of, count_of, fade, highest, pick, pick_highest
+from rlkit.basics.outcomes import Outcomes
 from rlkit.basics.random import Random, combine
 from rlkit.basics.table import Index, Table
 from rlkit.basics.trajectory import Remembered, Trajectory
@@ -31,8 +32,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Array", "BadInput", "Box", "Cell", "Colour", "Disc", "Diverged", "Encoder", "Exploration", "Game", "Grid",
-    "Index", "Learner", "Line", "Memory", "Misfit", "Model", "Number", "Picture", "Plugin", "Random", "Remembered",
-    "Reward", "RlkitError", "Run", "Scene", "Step", "Sweep", "Table", "Trajectory", "View", "__version__",
+    "Index", "Learner", "Line", "Memory", "Misfit", "Model", "Number", "Outcomes", "Picture", "Plugin", "Random",
+    "Remembered", "Reward", "RlkitError", "Run", "Scene", "Step", "Sweep", "Table", "Trajectory", "View", "__version__",
     "as_floats", "bin_of", "call_python", "check", "combine", "compiled", "count_of", "did_you_mean", "fade",
     "formula", "highest", "hookimpl", "is_fast", "items", "kernel", "load", "make", "model_of", "pace", "pick",
     "pick_highest", "put", "read_yaml", "resume", "setting", "solution_of", "sweep", "take", "train", "user_path",

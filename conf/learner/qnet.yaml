@@ -1,4 +1,8 @@
-hidden: 64 # units in the hidden layer
+hidden: 64 # units in each hidden layer
+layers: 2 # how many hidden layers
+standardise: true # shift and scale each input by its mean and spread so far
+n_step: 3 # a target adds up the rewards of so many steps, as long as their moves were best ones
+clip: 1 # an error counts as this large at most (the Huber loss)
 rate: 0.003 # Adam's step size
 final_rate: 0 # the step size at the end of the budget; null: it stays
 batch: 32 # replayed steps in an update

@@ -24,6 +24,7 @@ class ConnectFour(Game[Stones]):
 
     name = "connect4"
     players = 2
+    cell_kinds = 4
     width: int = setting(low=1, high=15)
     height: int = setting(low=1, high=15)
 
@@ -102,6 +103,31 @@ class ConnectFour(Game[Stones]):
                 cells[column * self.height + row] = 2 * int(state.both & cell != 0) - int(state.mine & cell != 0)
         return cells
 
+    @cached_property
+    def board_shape(self) -> tuple[int, int]:
+        return self.height, self.width
+
+    @cached_property
+    def bits(self) -> Array:
+        """Each cell's, row by row from the top."""
+        return np.add.outer(np.arange(self.height)[::-1], np.arange(self.width) * (self.height + 1)).ravel()
+
+    @cached_property
+    def bottom(self) -> int:
+        return sum(self.cell(column, 0) for column in range(self.width))
+
+    def cells(self, state: Stones) -> Array:
+        """0 for an empty cell, 1 for X, 2 for O, and 3 for an empty one that can be played."""
+        crosses, playable = state.both ^ state.mine if state.player else state.mine, state.both + self.bottom
+        odd, high = crosses | playable, state.both ^ crosses | playable
+        cells = np.empty(len(self.bits), np.int64)
+        for place in range(len(cells)):
+            cells[place] = (odd >> self.bits[place] & 1) + 2 * (high >> self.bits[place] & 1)
+        return cells
+
+    def symmetric_boards(self, board: Array) -> list[Array]:
+        return [np.fliplr(board)]
+
     def key(self, state: Stones) -> int:
         return state.mine + state.both
 
@@ -122,7 +148,13 @@ class ConnectFour(Game[Stones]):
         return self.width - 1 - move if mirrored else move
 
     def suggest(self) -> dict[str, Any]:
-        return {"steps": 10_000_000, "overtime": 100_000_000} if 12 < self.max_steps <= 16 else {"steps": 1_000_000}
+        table = {"steps": 10_000_000, "overtime": 100_000_000} if 12 < self.max_steps <= 16 else {"steps": 1_000_000}
+        net = {
+            "steps": 10_000_000 if self.max_steps > 12 else 1_000_000,
+            "overtime": 0,
+            "openings": self.max_steps * 2 // 5,
+        }
+        return table | {"learner=value_net": net}
 
     def describe(self, state: Stones) -> str:
         """The rows from the top, as far as they hold stones."""

@@ -29,6 +29,7 @@ class TicTacToe(Game[Board]):
     players = 2
     move_count = 9
     max_steps = 9
+    board_shape = 3, 3
 
     def start(self, rng: Random) -> Board:
         return Board(0, 0, 0)
@@ -54,6 +55,13 @@ class TicTacToe(Game[Board]):
         for cell in range(9):
             cells[cell] = (board.mine >> cell & 1) + 2 * (board.theirs >> cell & 1)
         return cells
+
+    def cells(self, board: Board) -> Array:
+        """0 for an empty cell, 1 for X, 2 for O."""
+        return self.observe(Board(board.theirs, board.mine, 0) if board.player else board)
+
+    def symmetric_boards(self, board: Array) -> list[Array]:
+        return [board.ravel()[turned].reshape(3, 3) for turned in TURNED_CELL]
 
     def key(self, board: Board) -> int:
         return board.mine | board.theirs << 9

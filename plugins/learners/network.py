@@ -1,73 +1,129 @@
-"""A net with one hidden layer of rectified units: forward, backward and Adam."""
+"""A net of rectified units: forward, backward and Adam. Each pass skips the inputs and units that are zero."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from rlkit import Array, Random, vectorised
+from rlkit import Array, Memory, Random, vectorised
 
 BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8
 
 
 class Layers(NamedTuple):
-    hidden: Array  # a row for each input, and a last one of biases
+    hidden: Array  # the first layer: a row for each input, and a last one of biases
     output: Array  # a row for each output
     bias: Array  # of the outputs, in one row
+    middle: Array  # the rows of each further layer, laid out like those of the first
 
 
-def zero_layers(inputs: int, hidden: int, outputs: int, dtype: type = np.float32) -> Layers:
-    return Layers(
-        np.zeros((inputs + 1, hidden), dtype), np.zeros((outputs, hidden), dtype), np.zeros((1, outputs), dtype)
-    )
+class Pass(Memory):
+    """Scratch space for one way through the net, and back."""
+
+    def __init__(self, layers: Layers, most_inputs: int) -> None:
+        width, kind = layers.hidden.shape[1], layers.hidden.dtype
+        depth = 1 + len(layers.middle) // (width + 1)
+        self.units: Array = np.zeros((depth, width), kind)
+        self.slopes: Array = np.zeros((depth, width), kind)  # of the output, by each unit's sum
+        # For each layer: the rows of its inputs that are not zero, those inputs, and how many there are.
+        self.rows: Array = np.zeros((depth, max(most_inputs, width) + 1), np.uint32)
+        self.inputs: Array = np.zeros(self.rows.shape, kind)
+        self.counts: Array = np.zeros(depth, np.int64)
 
 
-def randomise(layers: Layers, rng: Random) -> None:
-    """Uniform within ±1/√(inputs of the unit)."""
-    generator = np.random.default_rng(rng.bits(63))
-    for weights, inputs in ((layers.hidden, len(layers.hidden) - 1), (layers.output, layers.output.shape[1])):
-        weights[:] = generator.uniform(-1, 1, weights.shape) / math.sqrt(max(inputs, 1))
+def zero_layers(inputs: int, width: int, depth: int, outputs: int, dtype: type = np.float32) -> Layers:
+    shapes = (inputs + 1, width), (outputs, width), (1, outputs), ((depth - 1) * (width + 1), width)
+    return Layers(*(np.zeros(shape, dtype) for shape in shapes))
 
 
-@vectorised
-def add_scaled(total: Array, part: Array, scale: float) -> None:
-    for unit in range(len(total)):
-        total[unit] += scale * part[unit]
-
-
-@vectorised
-def activate(layers: Layers, inputs: Array, hidden: Array) -> None:
-    biases = layers.hidden[len(inputs)]
-    for unit in range(len(hidden)):
-        hidden[unit] = biases[unit]
-    for feature in range(len(inputs)):
-        if inputs[feature] != 0:
-            add_scaled(hidden, layers.hidden[feature], inputs[feature])
-    for unit in range(len(hidden)):
-        hidden[unit] = hidden[unit] if hidden[unit] > 0 else np.float32(0)
+def randomise(layers: Layers, rng: Random, active: float) -> None:
+    """Uniform within ±1/√(inputs of the unit), where `active` inputs reach the first layer at a time."""
+    generator, width = np.random.default_rng(rng.bits(63)), layers.hidden.shape[1]
+    for weights, inputs in ((layers.hidden, active), (layers.output, width), (layers.middle, width)):
+        weights[:] = (2 * generator.random(weights.shape, np.float32) - 1) / math.sqrt(max(inputs, 1))
 
 
 @vectorised
-def output_of(layers: Layers, hidden: Array, column: int) -> float:
-    weights, total = layers.output[column], layers.bias[0, column]
-    for unit in range(len(hidden)):
-        total += weights[unit] * hidden[unit]
+def add_rows(total: Array, weights: Array, rows: Array, inputs: Array, count: int) -> None:
+    """total += Σ inputs[i] × weights[rows[i]]. Four at a time, since each sweep over `total` has a cost."""
+    for first in range(0, count - 3, 4):
+        a, b, c, d = rows[first], rows[first + 1], rows[first + 2], rows[first + 3]
+        p, q, r, s = inputs[first], inputs[first + 1], inputs[first + 2], inputs[first + 3]
+        for unit in range(len(total)):
+            total[unit] += p * weights[a, unit] + q * weights[b, unit] + r * weights[c, unit] + s * weights[d, unit]
+    for place in range(count - count % 4, count):
+        row, scale = rows[place], inputs[place]
+        for unit in range(len(total)):
+            total[unit] += scale * weights[row, unit]
+
+
+@vectorised
+def add_to_rows(weights: Array, rows: Array, inputs: Array, count: int, slopes: Array) -> None:
+    """The other way: weights[rows[i]] += inputs[i] × slopes."""
+    for place in range(count):
+        row, scale = rows[place], inputs[place]
+        for unit in range(len(slopes)):
+            weights[row, unit] += scale * slopes[unit]
+
+
+@vectorised
+def weigh(work: Pass, layer: int, weights: Array, first_row: int, inputs: Array) -> None:
+    """A layer's sums."""
+    count = 0
+    for place in range(len(inputs)):
+        work.rows[layer, count], work.inputs[layer, count] = first_row + place, inputs[place]
+        count += inputs[place] != 0
+    work.rows[layer, count], work.inputs[layer, count], work.counts[layer] = first_row + len(inputs), 1, count + 1
+    for unit in range(work.units.shape[1]):
+        work.units[layer, unit] = 0
+    add_rows(work.units[layer], weights, work.rows[layer], work.inputs[layer], count + 1)
+
+
+@vectorised
+def forward(layers: Layers, work: Pass) -> None:
+    """From the first layer's sums on to the last layer's units."""
+    depth, width = work.units.shape
+    for layer in range(depth):
+        if layer:
+            weigh(work, layer, layers.middle, (layer - 1) * (width + 1), work.units[layer - 1])
+        for unit in range(width):
+            work.units[layer, unit] = work.units[layer, unit] if work.units[layer, unit] > 0 else np.float32(0)
+
+
+@vectorised
+def output_of(layers: Layers, work: Pass, column: int) -> float:
+    total, last = layers.bias[0, column], len(work.units) - 1
+    for unit in range(work.units.shape[1]):
+        total += layers.output[column, unit] * work.units[last, unit]
     return float(total)
 
 
 @vectorised
-def add_gradient(layers: Layers, inputs: Array, hidden: Array, column: int, slope: float, gradient: Layers) -> None:
-    """Add `slope` times the gradient of one output. `hidden` comes from `activate`, and is used up."""
-    weights = layers.output[column]
-    add_scaled(gradient.output[column], hidden, slope)
-    gradient.bias[0, column] += slope
-    for unit in range(len(hidden)):
-        weight = weights[unit]
-        hidden[unit] = weight if hidden[unit] > 0 else np.float32(0)
-    add_scaled(gradient.hidden[len(inputs)], hidden, slope)
-    for feature in range(len(inputs)):
-        if inputs[feature] != 0:
-            add_scaled(gradient.hidden[feature], hidden, slope * inputs[feature])
+def backward(layers: Layers, work: Pass, column: int, slope: float, later_share: float, into: Layers) -> None:
+    """Add `slope` times one output's gradient to `into`, which may be the net itself.
+
+    All layers after the first get only `later_share` of theirs.
+    """
+    (depth, width), units, slopes = work.units.shape, work.units, work.slopes
+    scale, share = np.float32(slope * later_share), np.float32(later_share)
+    for unit in range(width):
+        weight = scale * layers.output[column, unit]
+        slopes[depth - 1, unit] = weight if units[depth - 1, unit] > 0 else np.float32(0)
+    for unit in range(width):
+        into.output[column, unit] += scale * units[depth - 1, unit]
+    into.bias[0, column] += scale
+    for layer in range(depth - 1, 0, -1):
+        for unit in range(width):
+            slopes[layer - 1, unit] = 0
+        for place in range(work.counts[layer] - 1):
+            row, total = work.rows[layer, place], np.float32(0)
+            for unit in range(width):
+                total += layers.middle[row, unit] * slopes[layer, unit]
+            slopes[layer - 1, row - (layer - 1) * (width + 1)] = total
+        add_to_rows(into.middle, work.rows[layer], work.inputs[layer], work.counts[layer], slopes[layer])
+    for unit in range(width):
+        slopes[0, unit] /= share
+    add_to_rows(into.hidden, work.rows[0], work.inputs[0], work.counts[0], slopes[0])
 
 
 @vectorised

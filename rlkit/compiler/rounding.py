@@ -23,7 +23,7 @@ SUMS = {"sum", "mean", "std", "var", "prod", "dot", "pow", "round"}  # as functi
 LARGE = 2**31  # a product of two such numbers passes 64 bits
 NEVER_COMPILED = {
     "describe", "draw_once", "feature_names", "goal", "metrics", "misfit", "move_name", "observation", "parse",
-    "picture", "suggest", "validate", "weights",
+    "picture", "suggest", "symmetric_boards", "validate", "weights",
 }  # fmt: skip
 
 

@@ -6,6 +6,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
+from rlkit.config.presets import names_in
 from rlkit.config.registry import SECTIONS, registry
 from rlkit.config.settings import Launch, Settings
 from rlkit.config.text_files import read_yaml
@@ -14,7 +15,8 @@ from rlkit.contracts.plugin import UNSET
 from rlkit.errors import BadInput, did_you_mean
 
 MAIN_CONF = Path(str(resources.files("rlkit_conf"))).resolve()
-FACTS = (*SECTIONS, "players")  # what a condition can ask about
+FACTS = {**dict.fromkeys(SECTIONS, ()), "players": ("1", "2"), "board": ("large",)}  # what a condition can ask about
+UNNAMED = "unnamed"  # as a condition: the user has left this kind of plugin open
 Layer = tuple[str, dict[str, Any]]  # where some settings come from, and they
 _read_once = functools.cache(read_yaml)
 
@@ -75,11 +77,9 @@ def _require_condition(condition: str, where: str, classes: dict[str, Any]) -> N
     kind, _, name = condition.partition("=")
     if kind not in FACTS:
         raise BadInput(f"{where} has the condition '{condition}', which never holds. {did_you_mean(kind, FACTS)}")
-    names = (
-        ["1", "2"] if kind == "players" else registry().opponents() if kind == "opponent" else registry().names(kind)
-    )
+    names = [*FACTS[kind]] or [*names_in(kind), UNNAMED]
     own = classes.get(kind) and vars(classes[kind]).get("name", classes[kind].__name__)
-    if name not in (*names, own) and (kind == "players" or difflib.get_close_matches(name, names, cutoff=0.8)):
+    if name not in (*names, own) and (FACTS[kind] or difflib.get_close_matches(name, names, cutoff=0.8)):
         # Any other name may be that of a plugin which is not installed.
         raise BadInput(f"{where} has the condition '{condition}', which never holds. {did_you_mean(name, names)}")
 

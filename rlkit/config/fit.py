@@ -26,6 +26,8 @@ def require_fit(setup: Setup) -> None:
     said |= {"rival": (rival, setup.rival)} if setup.rival and is_spelled(rival) else {}  # a mere name may be left out
     if setup.settings.restarts and not is_storable(game):
         raise Misfit(f"restarts needs a compiled game whose states can be stored, and {name} is none. Use restarts=0.")
+    if setup.settings.openings and not game.copyable:
+        raise Misfit(f"openings needs a game whose states can be copied, and {name} is none. Use openings=0.")
     with compiling(setup.mode):  # a plugin may have the game listed
         for kind, (text, plugin) in said.items():
             if plugin and kind in ("opponent", "rival") and game.players != 2:

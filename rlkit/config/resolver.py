@@ -6,19 +6,22 @@ What was said wins; then what a plugin suggests; then the default in the setting
 import itertools
 from typing import Any
 
+from rlkit.compiler.choice import compiling
 from rlkit.config.absent import STAND_INS
-from rlkit.config.defaults import Layer, blocks_in, layers_of, require_sound
+from rlkit.config.defaults import UNNAMED, Layer, blocks_in, layers_of, require_sound
 from rlkit.config.fit import require_fit
 from rlkit.config.players import class_of, lasting
 from rlkit.config.registry import KINDS, SECTIONS, registry
 from rlkit.config.sections import section_from
 from rlkit.config.settings import TOTALS, Launch, Settings
-from rlkit.config.setup import Setup, built_game, instance_of
+from rlkit.config.setup import Setup, built_game, instance_of, mode_for
 from rlkit.config.user_files import names_file
-from rlkit.config.values import checked, completed, fields_of, no_such_setting
+from rlkit.config.values import checked, completed, fields_of, is_unset, no_such_setting
 from rlkit.contracts.game_tools import is_storable, pinned_by
 from rlkit.contracts.plugin import Plugin
 from rlkit.errors import BadInput, did_you_mean
+from rlkit.grading.model import OBSTACLES, TOO_LARGE
+from rlkit.grading.solver import tested
 
 MOST_ROUNDS = 20
 SAID = "said"
@@ -52,6 +55,7 @@ class Resolver:
     def offers(self, cls: type) -> tuple[list[Layer], list[Layer]]:
         """The defaults and the suggestions that hold, weakest first."""
         facts = {f"{name}={value}" for name, value in self.facts.items()}
+        facts |= {f"{kind}={UNNAMED}" for kind, section in self.said.items() if not section.get("name")}
         plain = [layer for layer in itertools.chain(*self.heard.values()) if isinstance(layer[1], dict)]
         suggested = [*plain, *(block for layer in plain for block in blocks_in(layer, facts))]
         defaults = [each for layer in layers_of(cls) for each in (layer, *blocks_in(layer, facts))]
@@ -120,6 +124,8 @@ class Resolver:
         for source, layer in suggested:
             own = {keys[key]: value for key, value in layer.items() if key in keys}
             layers.append((source, completed(cls, own) if cls is Settings else own))
+        earlier = {name: field.limits.earlier for name, field in fields.items() if not is_unset(field.limits.earlier)}
+        layers += [("as before this setting existed", earlier)] * self.stored
         layers += [("off, as its partner was given alone", completed(cls, said)), (SAID, said)]
         found = {name: (source, each[name]) for source, each in layers for name in each}
         self.sources |= {prefix + name: found[name][0] for name in fields}
@@ -148,6 +154,13 @@ class Resolver:
             hint = hint if hint.endswith("?") else "`rlkit --help` lists them."
             raise BadInput(f"There is no setting '{key}'. {hint}")
 
+    def has_large_board(self, game: Any) -> bool:
+        if not (hasattr(game, "board_shape") and game.copyable):
+            return False
+        settings = self.values(Settings, "", self.rest)
+        with compiling(mode_for(settings["compile"], [type(game)])):
+            return tested(game, settings["memory_limit"]).obstacle == OBSTACLES[TOO_LARGE]
+
     def setup(self) -> Setup:
         self.choose("game")
         config: dict[str, Any] = {"game": self.section("game")}
@@ -158,6 +171,7 @@ class Resolver:
         self.facts["players"] = str(game.players)
         if not self.stored:
             self.ask("game", game)
+            self.facts |= {"board": "large"} if self.has_large_board(game) else {}
         self.choose_plugins(game)
         self.check_suggestions()
         config |= {kind: self.section(kind) for kind in SECTIONS[1:]}

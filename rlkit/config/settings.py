@@ -20,6 +20,7 @@ class Settings:
     decay_steps: int | None = setting(low=0, high=MOST)
     decay_episodes: int | None = setting(low=0, high=MOST)
     restarts: float = setting(low=0, high=1, suggested=True)
+    openings: int = setting(low=0, high=10_000, suggested=True)
     seed: int = setting(low=0, high=MOST)
     seeds: int = setting(low=1, high=100_000)
     grade_episodes: int = setting(low=1, high=10_000_000, suggested=True)

@@ -59,6 +59,11 @@ def built_game(cls: Any, section: dict[str, Any], trusted: bool) -> Game[Any]:
     return game
 
 
+def mode_for(mode: Mode, classes: list[Any]) -> Mode:
+    """`compile` as it applies. Where the choice could change the result, the config alone makes it."""
+    return has_numba() and (True if mode == "auto" and any(map(may_round, filter(is_marked, classes))) else mode)
+
+
 @contextmanager
 def afresh() -> Iterator[None]:
     """Frames a command or a call from Python. Code and constants may have changed since the last one."""
@@ -78,6 +83,7 @@ class Setup:
     absent: tuple[str, ...] = ()  # the kinds whose code a saved run was opened without
     home: Path | None = None  # the run's folder, which keeps its saved players
     packages: str = ""  # a sentence on those that it was trained with
+    met: tuple[Any, ...] = ()  # the plugin classes of its saved players
 
     @functools.cached_property
     def settings(self) -> Settings:
@@ -201,10 +207,7 @@ class Setup:
 
     @functools.cached_property
     def mode(self) -> Mode:
-        """`compile` as it applies. Where the choice could change the result, the config alone makes it."""
-        if self.settings.compile == "auto" and any(map(may_round, filter(is_marked, self.plugin_classes))):
-            return has_numba()
-        return has_numba() and self.settings.compile
+        return mode_for(self.settings.compile, [*self.plugin_classes, *self.met])
 
     @property
     def is_fast(self) -> bool:

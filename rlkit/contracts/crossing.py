@@ -19,7 +19,7 @@ from rlkit.contracts.reward import Reward
 KEY, STATE, PLACES, NUMBERS = np.int64(0), Opaque(None), np.zeros(0, np.uint32), np.zeros(0)
 MOVED = STATE, 0.0, False
 FACTS = {
-    Game: ("move_count", "players", "max_steps", "continuing", "steered", "bounds"),
+    Game: ("move_count", "players", "max_steps", "continuing", "steered", "bounds", "copyable"),
     Encoder: ("game", "key_count", "feature_count"),
     Reward: ("game",),
     Learner: ("game", "encoder", "gamma", "analog"),
@@ -29,27 +29,30 @@ RESULTS: dict[type, dict[str, Any]] = {
     Game: {
         "start": STATE, "step": MOVED, "steer": MOVED, "player": 0, "is_legal": False, "legal_moves": 0,
         "cut_off": False, "observe": NUMBERS, "key": KEY, "position": KEY, "estimate": 0.0, "tally": NUMBERS,
+        "shelve_outcomes": 0, "cells": NUMBERS,
     },
     Encoder: {"key": KEY, "rows": PLACES, "columns": PLACES, "features": None},
     Reward: {"reward": 0.0},
     Learner: {"values": None, "chances": None, "learn": None, "activity": 0.0},
     Exploration: {"perturb": None, "choose": 0, "record": None, "expected": 0.0},
 }  # fmt: skip
-OF_THE_STATE = ("observe", "key", "position")  # a game's defaults for these look into a state
+OF_THE_STATE = ("observe", "key", "position", "shelve_outcomes")  # a game's defaults for these look into a state
 
 
 def stays_in_python(plugin: Any) -> bool:
     """It is not marked as compiled, or it may look into the states of a game that is not."""
     if not is_compiled(plugin) or is_compiled(vars(plugin).get("game", plugin)):
         return not is_compiled(plugin)
-    return bool(plugin.needs) or (isinstance(plugin, Encoder | Reward) and is_foreign(type(plugin)))
+    if is_foreign(type(plugin)):
+        return bool(plugin.needs) or isinstance(plugin, Encoder | Reward)
+    return bool(plugin.needs.keys() - {*FACTS[Game], "board_shape"})
 
 
 def _giving(method: Callable[..., Any], result: Any) -> Callable[..., Any]:
     if result is KEY:
         return lambda *terms: as_key(method(*terms))
     if isinstance(result, np.ndarray):
-        return lambda *terms: np.array(method(*terms), result.dtype)
+        return lambda *terms: np.array(method(*terms), result.dtype).ravel()
     return (lambda *terms: tuple(method(*terms))) if type(result) is tuple else method
 
 

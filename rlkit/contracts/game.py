@@ -92,6 +92,16 @@ class Game(GameTools[State]):
         """A guess at the value for the player to move, where a search has to stop."""
         return 0.0
 
+    # For a game that has a `board_shape = (rows, columns)`, with a `cell_kinds` if that is not 3.
+
+    def cells(self, state: State) -> Any:
+        """A small whole number from 0 for each cell of the board, row by row."""
+        raise NotImplementedError(f"{type(self).__name__} has a `board_shape`, so it needs a `cells` method")
+
+    def symmetric_boards(self, board: Array) -> list[Array]:
+        """The turned and mirrored copies of a two-dimensional array under which the rules stay the same."""
+        return []
+
     # For the verdict.
 
     @property

@@ -5,9 +5,9 @@ from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 
-from rlkit.basics.random import Random
+from rlkit.basics.random import Random, combine
 from rlkit.compiler.marks import is_compiled
-from rlkit.compiler.primitives import Array, shelf_width
+from rlkit.compiler.primitives import Array, put, shelf_width
 from rlkit.contracts.observation import Bounds
 from rlkit.contracts.plugin import Plugin
 
@@ -45,6 +45,33 @@ class GameTools(Plugin, Generic[State]):
         """The legal moves as a list, for plain Python."""
         out = np.zeros(self.move_count, np.uint32)
         return [int(move) for move in out[: self.legal_moves(state, out)]]
+
+    @cached_property
+    def _draws(self) -> int:
+        return 2 if getattr(self, "calls_python", False) else 16
+
+    def shelve_outcomes(
+        self: Any, state: State, move: int, first: int, rng: Random, states: Array, numbers: Array
+    ) -> int:
+        """For `Outcomes`: keep those from `first` on, as far as there is room, and return how many there are.
+
+        Where the game does not list them, draws stand in, which are the same whenever this move is tried.
+        """
+        rng.state = luck = combine(self.position(state), move)
+        count, draws = 0, 1
+        for draw in range(self._draws):
+            outcomes = list(self.outcomes(state, move, rng))
+            draws = 1 if rng.state == luck else self._draws
+            for chance, after, score, over in outcomes:
+                if 0 <= count - first < len(numbers):
+                    place = count - first
+                    numbers[place, 0], numbers[place, 1], numbers[place, 2] = chance / draws, score, over
+                    if not over:
+                        put(states, place, after, self.example)
+                count += 1
+            if draw + 1 == draws:
+                break
+        return count
 
 
 def is_fast(game: Any) -> bool:

@@ -39,6 +39,7 @@ class Step(NamedTuple):
     activities: Array  # in a steered game, the analog output for each move
     policy: Any  # `policy.expected(learner, memory, view)` is the mean value of the move it would choose
     rng: Random
+    result: Any = None  # the state, the score and `over` as the move itself left them, before any answer
 
 
 @compiled

@@ -18,6 +18,7 @@ class Limits(NamedTuple):
     infinite: bool = False
     suggested: bool = False
     goes_with: tuple[str, ...] = ()
+    earlier: Any = UNSET
 
 
 def setting(
@@ -29,13 +30,14 @@ def setting(
     infinite: bool = False,
     suggested: bool = False,
     goes_with: tuple[str, ...] = (),
+    earlier: Any = UNSET,
 ) -> Any:
     """A dataclass field with a valid range. Without a default, the value comes from the plugin's YAML.
 
     Other plugins' suggestions replace the default of a `suggested` setting. It is turned off if the user
-    gives only a setting that it `goes_with`.
+    gives only a setting that it `goes_with`. A run that was saved before the setting existed gets the value `earlier`.
     """
-    metadata = {"limits": Limits(low, high, above, infinite, suggested, goes_with)}
+    metadata = {"limits": Limits(low, high, above, infinite, suggested, goes_with, earlier)}
     if isinstance(default, list | dict):
         return dataclasses.field(default_factory=default.copy, metadata=metadata)
     return dataclasses.field(default=default, metadata=metadata)

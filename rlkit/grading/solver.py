@@ -1,16 +1,18 @@
 """What is true of a game whoever plays it: its model, its values, and what counts as success."""
 
+import functools
 import logging
 import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from rlkit.basics.headroom import require_room_to_solve
 from rlkit.contracts.game import Game
 from rlkit.grading.duel import Solution
 from rlkit.grading.model import Model, listed
 from rlkit.grading.proof import doubt_in
 from rlkit.grading.solo import Optimum
-from rlkit.play.playout import outside_generators, require_untouched
+from rlkit.play.playout import outside_generators, require_pure, require_untouched
 
 WORKING_BYTES = {False: 50, True: 100}  # for each outcome, to test and solve a model; by whether it has chance
 log = logging.getLogger("rlkit")
@@ -47,6 +49,14 @@ def solved(game: Game[Any], require_room: Callable[[float], None] = lambda _: No
             vars(game)["__solved__"] = _solve(game, require_room)
     truth: Solved = vars(game)["__solved__"]
     return truth
+
+
+def tested(game: Game[Any], limit_in_gb: float | None) -> Solved:
+    """The same for a run that is about to begin: the game must keep its contract, and the process its limit."""
+    if game.copyable and "__pure__" not in vars(game):
+        require_pure(game)
+        vars(game)["__pure__"] = True
+    return solved(game, functools.partial(require_room_to_solve, limit_in_gb))
 
 
 def model_of(game: Game[Any]) -> Model | None:

@@ -22,6 +22,12 @@ class Match(Memory):
         self.seat = self.length = 0
         self.score = 0.0
         self.tallies: Array = np.zeros(len(game.tally(game.example, game.example, 0.0)))
+        self._fewest = self._most = 0
+        self._moves: Array = np.zeros(game.move_count, np.uint32)
+
+    def open_with(self, fewest: int, most: int) -> None:
+        """Begin each episode with about so many random moves."""
+        self._fewest, self._most = fewest, most
 
     def reset(self, seat: int) -> None:
         self.seat, self.length, self.score = seat, 0, 0.0
@@ -30,12 +36,28 @@ class Match(Memory):
 
     def begin(self, seat: int) -> Turn:
         self.reset(seat)
-        return self.answered((self.game.start(self.rng), 0.0, 0.0, False))
+        state = self.game.start(self.rng)
+        return self.answered((self._opened(state) if self._most else state, 0.0, 0.0, False))
+
+    def _opened(self, state: Any) -> Any:
+        """A move that would end the episode is left out."""
+        game, rng = self.game, self.rng
+        for _ in range(min(self._fewest + rng.below(self._most - self._fewest + 1), game.max_steps - 1)):
+            move = int(self._moves[rng.below(game.legal_moves(state, self._moves))])
+            after, score, over = game.step(state, move, rng)
+            if not (over or game.cut_off(after)):
+                self.score += score if game.player(state) == self.seat else -score
+                state, self.length = after, self.length + 1
+        return state
 
     def play(self, state: Any, move: int, activities: Array) -> Turn:
+        return self.answered(self.made(state, move, activities))
+
+    def made(self, state: Any, move: int, activities: Array) -> Turn:
+        """This seat's own move."""
         turn = self.moved(state, move, activities)
         self.score += turn[2]
-        return self.answered(turn)
+        return turn
 
     def moved(self, state: Any, move: int, activities: Array) -> Turn:
         after, gain, over = self.game.steer(state, move, activities, self.rng)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
 from typing import Any
 
+from rlkit.basics.headroom import MemoryFull, headroom
 from rlkit.compiler.choice import expecting, repeating
 from rlkit.compiler.marks import is_marked
 from rlkit.config.settings import BUDGET, TOTALS
@@ -21,7 +22,6 @@ from rlkit.runs.signals import interruptible
 from rlkit.storage.files import read_tree, reading, write_tree
 from rlkit.storage.folder import RunFolder
 from rlkit.training.graded_session import GradedSession
-from rlkit.training.headroom import MemoryFull, headroom
 
 Report = dict[str, Any]
 Watcher = Callable[[float, GradedSession | None], None]  # the share that is done, and a seed in training

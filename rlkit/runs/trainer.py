@@ -1,6 +1,5 @@
 """Starts a run, or takes a saved one to its end."""
 
-import functools
 import itertools
 import logging
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from rlkit.basics.headroom import MemoryFull
 from rlkit.basics.random import Random
 from rlkit.compiler.choice import STEP, expecting, outlook, slowness
 from rlkit.compiler.fingerprint import is_foreign
@@ -17,9 +17,8 @@ from rlkit.config.registry import KINDS
 from rlkit.config.settings import TOTALS
 from rlkit.config.setup import Setup
 from rlkit.errors import BadInput, Interrupted, RlkitError
-from rlkit.grading.solver import goal_of, solved
+from rlkit.grading.solver import goal_of, tested
 from rlkit.play.agent import untrained
-from rlkit.play.playout import require_pure
 from rlkit.runs.batch import Batch, Report, Watcher, require_room_to_go_on
 from rlkit.runs.behaviour import behaviour_of, require_unchanged
 from rlkit.runs.commands import code_words, command
@@ -27,8 +26,7 @@ from rlkit.runs.run import Run
 from rlkit.storage.files import FORMAT
 from rlkit.storage.folder import RunFolder, Tables, is_part_of, locked, require_unused
 from rlkit.storage.stored_config import stored_setup
-from rlkit.training.headroom import MemoryFull, require_room_to_solve
-from rlkit.training.players import keep_saved_players
+from rlkit.training.players import keep_saved_players, with_saved_players
 
 CHANGEABLE = (*TOTALS, "memory_limit", "save_every", "workers")  # on resuming
 
@@ -62,16 +60,13 @@ def _require_values(setup: Setup) -> None:
 def _sound(setup: Setup) -> Iterator[Setup]:
     """The first seed's setup, once its games are tested and solved."""
     setup.require(*KINDS)
-    setup = setup.for_seed(setup.settings.seed)
+    setup = with_saved_players(setup).for_seed(setup.settings.seed)
     if setup.settings.compile is True and not setup.mode:
         log.warning("Numba is not installed, so this runs as plain Python.")
     steps = setup.settings.steps or 10 * (setup.settings.episodes or 0)
     with expecting(mode=setup.mode, seconds=steps * setup.settings.seeds * outlook.get().repeats * STEP * slowness()):
         for game in (setup.game, setup.exam_game):
-            if game.copyable and "__pure__" not in vars(game):
-                require_pure(game)
-                vars(game)["__pure__"] = True
-            solved(game, functools.partial(require_room_to_solve, setup.settings.memory_limit))
+            tested(game, setup.settings.memory_limit)
         _require_values(setup)
         yield setup
 
@@ -130,7 +125,6 @@ def train_run(setup: Setup, path: Path | None, watcher: Watcher = unwatched) -> 
     with _sound(setup) as setup:
         if path is None:
             return _train(setup, None, watcher)
-        keep_saved_players(setup, None)  # refuse a wrong one before there is a folder
         with locked(path):
             require_unused(path)
             try:

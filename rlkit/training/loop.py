@@ -32,7 +32,8 @@ def play(
 ) -> Step:  # fmt: skip
     """Make the chosen move, and tell what came of it."""
     move, gamma = int(before.moves[choice]), agent.learner.gamma
-    state, reward, score, over = match.play(before.state, move, activities)
+    own = match.made(before.state, move, activities)
+    state, reward, score, over = match.answered(own)
     loop.count(move, activities)
     if over:
         after, discount = View(state, 0, before.moves[:0], before.columns[:0], before.rows), 0.0
@@ -42,5 +43,5 @@ def play(
     last = loop.ends_episode(match, state, over)
     return Step(
         before, move, int(before.columns[choice]), reward, score, after, discount, over, last,
-        progress, activities, policy, loop.learner_rng,
+        progress, activities, policy, loop.learner_rng, (own[0], own[2], own[3]),
     )  # fmt: skip

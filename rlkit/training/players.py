@@ -56,8 +56,15 @@ def player(setup: Setup, role: str, game: Any, seed: int) -> Agent | None:
     return stored_agent(folder, other.bound_to(game).learner, own_seed)
 
 
+def with_saved_players(setup: Setup) -> Setup:
+    """Refuses those that do not fit. Their plugins have a say in whether the run is compiled."""
+    saved = {role: found for role in ROLES if isinstance(found := setup.player(role), SavedPlayer)}
+    met = [cls for each in saved.items() for cls in _source(setup, *each)[1].plugin_classes]
+    return setup.copy(met=tuple(met)) if met else setup
+
+
 def keep_saved_players(setup: Setup, home: Path | None) -> None:
-    """Refuse those that do not fit. A run's folder gets a copy of each, so that it can be resumed without them."""
+    """A run's folder gets a copy of each, so that it can be resumed without them."""
     for role in ROLES:
         if not isinstance(saved := setup.player(role), SavedPlayer):
             continue

@@ -5,12 +5,11 @@ import weakref
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
+from rlkit.basics.headroom import TRIFLE, MemoryFull, headroom
 from rlkit.basics.table import Index, Table
 from rlkit.compiler.marks import Memory
-from rlkit.training.headroom import TRIFLE, MemoryFull, headroom
 
 Part = TypeVar("Part")
-SPARE = 128  # more rows than one step can take
 SLOT_BYTES = 16  # up to four hash slots for each row
 MOST_ROWS = 2**31 - 1
 
@@ -33,14 +32,15 @@ class Rows:
     _growing = threading.Lock()
     _all = weakref.WeakSet["Rows"]()  # seeds that train side by side share the process's memory
 
-    def __init__(self, index: Index, tables: list[Table], limit_in_gb: float | None) -> None:
+    def __init__(self, index: Index, tables: list[Table], limit_in_gb: float | None, key_count: int) -> None:
+        self.spare = max(128, 4 * key_count)  # more rows than one step can take
         self.index, self.tables, self.limit = index, [index.keys, *tables], limit_in_gb
         self.widths = [SLOT_BYTES, *(table.cells[0].nbytes for table in self.tables)]
 
     @property
     def last(self) -> int:
         """The size of the index at which the loop must halt."""
-        return len(self.index.keys.cells) - SPARE
+        return len(self.index.keys.cells) - self.spare
 
     def _affordable(self, rows: int) -> int:
         if rows * sum(self.widths) < TRIFLE:
@@ -54,7 +54,7 @@ class Rows:
     def resize(self, rows: int) -> None:
         """To this many rows, or as near as memory allows."""
         with self._growing:
-            rows = max(self._affordable(rows), self.index.size) + SPARE
+            rows = max(self._affordable(rows), self.index.size) + self.spare
             if rows > len(self.index.keys.cells):
                 try:
                     for table in self.tables:

@@ -48,11 +48,14 @@ class Session:
         terms = game, reward, Random(seed, 1), self.settings.log_episodes > 0
         opponent = player(self.setup, "opponent", game, seed)
         self.match = Duel(*terms, opponent, False) if opponent else Match(*terms)
+        self.match.open_with(0, self.settings.openings)
         self.loop = LoopState(game, self.settings, self.match, (Random(seed, 2), Random(seed, 5)), keeps_states)
 
         tables = list(tables_in((self.agent.memory, self.policy.memory)))
         self.agent.index.in_use |= bool(tables or self.settings.restarts)
-        self.rows = Rows(self.agent.index, [*tables, self.loop.seen], self.settings.memory_limit)
+        self.rows = Rows(
+            self.agent.index, [*tables, self.loop.seen], self.settings.memory_limit, learner.encoder.key_count
+        )
         self.rows.resize(2)
         self.curve: list[dict[str, Any]] = []
         self.steering: list[Any] = []  # the step, the key and the value of all that came from outside

@@ -1,0 +1,4 @@
+suggest:
+  learner=value_net:
+    steps: 8000000
+    openings: 8

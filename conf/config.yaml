@@ -6,6 +6,7 @@ defaults:
   - learner: null
   - exploration: null
   - opponent: null
+  - search: null
   - experiment: null
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
@@ -17,6 +18,7 @@ reward: outcome
 learner: qtable
 exploration: epsilon_greedy
 opponent: self
+search: none
 gamma: 0.99 # the discount, from 0 to 1
 steps: 200000 # the budget in the learner's moves
 episodes: null # the budget in episodes; with both, the first one reached ends the run

@@ -17,7 +17,7 @@ from rlkit.contracts.encoder import Encoder
 from rlkit.contracts.exploration import Exploration
 from rlkit.contracts.game import Game
 from rlkit.contracts.game_tools import is_fast
-from rlkit.contracts.learner import Learner, Step, View
+from rlkit.contracts.learner import Learner, Search, Step, View
 from rlkit.contracts.observation import Number
 from rlkit.contracts.picture import Box, Cell, Colour, Disc, Grid, Line, Picture, Scene
 from rlkit.contracts.plugin import Plugin, formula, setting
@@ -28,16 +28,16 @@ from rlkit.grading.solver import model_of, solution_of
 from rlkit.version import __version__
 
 if TYPE_CHECKING:
-    from rlkit.api import Run, Sweep, check, load, make, resume, sweep, train
+    from rlkit.api import Run, Sweep, Tournament, check, load, make, resume, sweep, tournament, train
 
 __all__ = [
-    "Array", "BadInput", "Box", "Cell", "Colour", "Disc", "Diverged", "Encoder", "Exploration", "Game", "Grid",
-    "Index", "Learner", "Line", "Memory", "Misfit", "Model", "Number", "Outcomes", "Picture", "Plugin", "Random",
-    "Remembered", "Reward", "RlkitError", "Run", "Scene", "Step", "Sweep", "Table", "Trajectory", "View", "__version__",
-    "as_floats", "bin_of", "call_python", "check", "combine", "compiled", "count_of", "did_you_mean", "fade",
-    "formula", "highest", "hookimpl", "is_fast", "items", "kernel", "load", "make", "model_of", "pace", "pick",
-    "pick_highest", "put", "read_yaml", "resume", "setting", "solution_of", "sweep", "take", "train", "user_path",
-    "vectorised",
+    "Array", "BadInput", "Box", "Cell", "Colour", "Disc", "Diverged", "Encoder", "Exploration", "Game", "Grid", "Index",
+    "Learner", "Line", "Memory", "Misfit", "Model", "Number", "Outcomes", "Picture", "Plugin", "Random", "Remembered",
+    "Reward", "RlkitError", "Run", "Scene", "Search", "Step", "Sweep", "Table", "Tournament", "Trajectory", "View",
+    "__version__", "as_floats", "bin_of", "call_python", "check", "combine", "compiled", "count_of", "did_you_mean",
+    "fade", "formula", "highest", "hookimpl", "is_fast", "items", "kernel", "load", "make", "model_of", "pace", "pick",
+    "pick_highest", "put", "read_yaml", "resume", "setting", "solution_of", "sweep", "take", "tournament", "train",
+    "user_path", "vectorised",
 ]  # fmt: skip
 
 

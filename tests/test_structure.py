@@ -20,6 +20,7 @@ LAYERS = [
     "training",
     "runs",
     "sweeps",
+    "tournaments",
     "checks",
     "display",
     "cli",

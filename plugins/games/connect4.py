@@ -120,7 +120,7 @@ class ConnectFour(Game[Stones]):
         """0 for an empty cell, 1 for X, 2 for O, and 3 for an empty one that can be played."""
         crosses, playable = state.both ^ state.mine if state.player else state.mine, state.both + self.bottom
         odd, high = crosses | playable, state.both ^ crosses | playable
-        cells = np.empty(len(self.bits), np.int64)
+        cells = np.empty(len(self.bits), np.uint8)
         for place in range(len(cells)):
             cells[place] = (odd >> self.bits[place] & 1) + 2 * (high >> self.bits[place] & 1)
         return cells

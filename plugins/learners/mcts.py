@@ -2,74 +2,29 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
+from rlkit import Search, compiled, highest, setting
+from rlkit_plugins.learners.tree_search import MOVES, PRIOR, RETURNS, TRIES, UNTRIED, VISITS, Tree, TreeSearch
 
-from rlkit import Array, BadInput, Learner, Memory, Random, View, combine, compiled, put, setting, take
-
-UNTRIED, ENDS = 0, -1  # in place of a child
-MOVES, VISITS, POSITION, SIBLING = range(4)  # of a node
-TRIES, RETURNS, SCORE, FACTOR, IS_CHANCE = range(5)  # of an edge
-MOST_EDGES = 50_000_000
-
-
-class Tree(Memory):
-    """Built anew for every position. Each node has an edge for each legal move.
-
-    A move with chance in it has a child for each position that it has led to; those are linked as siblings.
-    """
-
-    def __init__(self, game: Any, nodes: int, salt: int) -> None:
-        self.salt, self._rng, self._states, self._size = salt, Random(0), game.shelf(nodes), 0
-        self._counts: Array = np.zeros((nodes, 4), np.int64)
-        self._moves: Array = np.zeros((nodes + 1, game.move_count), np.uint32)  # the last row is for rollouts
-        self._children: Array = np.zeros((nodes, game.move_count), np.int64)
-        self._edges: Array = np.zeros((nodes, game.move_count, 5))
-        self._path: Array = np.zeros((nodes, 2), np.int64)  # node and edge
-        self._gains: Array = np.zeros((nodes, 2))  # the score and the factor, as they came this time
+TEMPERATURE = 0.25  # of the softmax that turns the agent's values into priors
+EVEN_SHARE = 0.1  # of the priors, which all moves get alike
 
 
 @compiled
 @dataclass(frozen=True)
-class MonteCarloTreeSearch(Learner[Tree]):
+class MonteCarloTreeSearch(TreeSearch):
     """Baseline: Monte Carlo tree search (UCT) with random rollouts."""
 
     name = "mcts"
-    trains = False
-    needs = {"copyable": "states that can be copied"}
-    simulations: int = setting(low=1, high=1_000_000, suggested=True)
-    c: float = setting(low=0, high=1e9)
     rollout: int = setting(low=0, high=1_000_000, suggested=True)
 
     @property
     def search_steps(self) -> float:
         return float(self.simulations * (1 + min(self.rollout, self.game.max_steps)))
 
-    def new_memory(self, rng: Random) -> Tree:
-        nodes = max(self.simulations, self.game.move_count) + 1
-        if nodes * self.game.move_count > MOST_EDGES:
-            raise BadInput(f"simulations × moves must stay below {MOST_EDGES:,}. Lower learner.simulations.")
-        return Tree(self.game, nodes, rng.bits(63))
+    def begin(self, tree: Tree, state: Any) -> int:
+        return int(tree._counts[0, MOVES])
 
-    def values(self, tree: Tree, view: View, out: Array) -> None:
-        """The mean return through each move. The same position always gets the same random numbers."""
-        tree._rng.state, tree._size = combine(tree.salt, self.game.position(view.state)), 0
-        self._add_node(tree, view.state)
-        for _ in range(max(self.simulations, len(out))):
-            self._simulate(tree)
-        for place in range(len(out)):
-            out[place] = tree._edges[0, place, RETURNS] / tree._edges[0, place, TRIES]
-
-    def _add_node(self, tree: Tree, state: Any) -> int:
-        node = tree._size
-        put(tree._states, node, state, self.game.example)
-        tree._counts[node, MOVES], tree._counts[node, VISITS] = self.game.legal_moves(state, tree._moves[node]), 0
-        for edge in range(tree._counts[node, MOVES]):
-            tree._children[node, edge] = UNTRIED
-            tree._edges[node, edge, TRIES] = tree._edges[node, edge, RETURNS] = 0.0
-        tree._size += 1
-        return node
-
-    def _select(self, tree: Tree, node: int) -> int:
+    def select(self, tree: Tree, node: int) -> int:
         """An untried move while there is one, and then the highest upper confidence bound."""
         count, visits = int(tree._counts[node, MOVES]), tree._counts[node, VISITS]
         if visits < count:
@@ -84,12 +39,7 @@ class MonteCarloTreeSearch(Learner[Tree]):
             best, chosen = (bound, edge) if bound > best else (best, chosen)
         return chosen
 
-    def _factor(self, before: Any, after: Any) -> float:
-        if self.game.players == 1:
-            return float(self.gamma)
-        return 1.0 if self.game.player(before) == self.game.player(after) else -1.0
-
-    def _roll_out(self, tree: Tree, state: Any) -> float:
+    def appraise(self, tree: Tree, node: int, state: Any) -> float:
         total, weight, moves = 0.0, 1.0, tree._moves[len(tree._moves) - 1]
         for _ in range(self.rollout):
             move = int(moves[tree._rng.below(self.game.legal_moves(state, moves))])
@@ -100,38 +50,40 @@ class MonteCarloTreeSearch(Learner[Tree]):
             state, weight = after, weight * self._factor(state, after)
         return float(total + weight * self.game.estimate(state))
 
-    def _play(self, tree: Tree, node: int, edge: int) -> tuple[int, float]:
-        """Play an edge's move. Returns the node to go on from; or ENDS, and the value of all that follows."""
-        game, numbers, luck = self.game, tree._edges[node, edge], tree._rng.state
-        state = take(tree._states, node, game.example)
-        after, numbers[SCORE], over = game.step(state, int(tree._moves[node, edge]), tree._rng)
-        numbers[FACTOR], numbers[IS_CHANCE] = 0.0 if over else self._factor(state, after), tree._rng.state != luck
-        first = int(tree._children[node, edge]) or ENDS
-        tree._children[node, edge] = child = first
-        if over:
-            return ENDS, 0.0
-        position = game.position(after) if numbers[IS_CHANCE] else 0
-        while child != ENDS:
-            if tree._counts[child, POSITION] == position:
-                return child, 0.0
-            child = int(tree._counts[child, SIBLING])
-        tree._children[node, edge] = child = self._add_node(tree, after)
-        tree._counts[child, POSITION], tree._counts[child, SIBLING] = position, first
-        return ENDS, self._roll_out(tree, after)
 
-    def _simulate(self, tree: Tree) -> None:
-        node, length, value = 0, 0, 0.0
-        while node != ENDS:
-            edge = self._select(tree, node)
-            child, numbers = int(tree._children[node, edge]), tree._edges[node, edge]
-            if child == UNTRIED or numbers[IS_CHANCE]:
-                child, value = self._play(tree, node, edge)
-            tree._path[length, 0], tree._path[length, 1] = node, edge
-            tree._gains[length, 0], tree._gains[length, 1] = numbers[SCORE], numbers[FACTOR]
-            node, length = child, length + 1
-        for place in range(length - 1, -1, -1):
-            node, edge = int(tree._path[place, 0]), int(tree._path[place, 1])
-            value = tree._gains[place, 0] + tree._gains[place, 1] * value
-            tree._counts[node, VISITS] += 1
-            tree._edges[node, edge, TRIES] += 1
-            tree._edges[node, edge, RETURNS] += value
+@compiled
+class GuidedTreeSearch(Search, TreeSearch):
+    """Monte Carlo tree search (PUCT) that tries the agent's favourite moves first, and trusts its values."""
+
+    name = "mcts"
+
+    @property
+    def search_steps(self) -> float:
+        return float(self.simulations * self.game.move_count)
+
+    def begin(self, tree: Tree, state: Any) -> int:
+        tree._largest = 1.0
+        self.appraise(tree, 0, state)
+        return 0
+
+    def select(self, tree: Tree, node: int) -> int:
+        """The highest mean return + c × prior × √(visits of the node) / tries."""
+        best, chosen, spread = -math.inf, 0, self.c * tree._largest * math.sqrt(tree._counts[node, VISITS] + 1)
+        for edge in range(tree._counts[node, MOVES]):
+            numbers = tree._edges[node, edge]
+            bound = (numbers[RETURNS] + spread * numbers[PRIOR]) / numbers[TRIES]
+            best, chosen = (bound, edge) if bound > best else (best, chosen)
+        return chosen
+
+    def appraise(self, tree: Any, node: int, state: Any) -> float:
+        """The agent's value of a move counts as its first try."""
+        values, edges, total = tree.guide.values_in(state), tree._edges[node], 0.0
+        best = highest(values)
+        tree._largest = max(tree._largest, abs(best))
+        for edge in range(len(values)):
+            edges[edge, TRIES], edges[edge, RETURNS] = 1.0, values[edge]
+            edges[edge, PRIOR] = math.exp((values[edge] - best) / (TEMPERATURE * tree._largest))
+            total += edges[edge, PRIOR]
+        for edge in range(len(values)):
+            edges[edge, PRIOR] = (1 - EVEN_SHARE) * edges[edge, PRIOR] / total + EVEN_SHARE / len(values)
+        return best

@@ -1,7 +1,7 @@
 """A net of rectified units: forward, backward and Adam. Each pass skips the inputs and units that are zero."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,17 +23,23 @@ class Pass(Memory):
     def __init__(self, layers: Layers, most_inputs: int) -> None:
         width, kind = layers.hidden.shape[1], layers.hidden.dtype
         depth = 1 + len(layers.middle) // (width + 1)
-        self.units: Array = np.zeros((depth, width), kind)
-        self.slopes: Array = np.zeros((depth, width), kind)  # of the output, by each unit's sum
+        self.units = _aligned_zeros((depth, width), kind)
+        self.slopes = _aligned_zeros((depth, width), kind)  # of the output, by each unit's sum
         # For each layer: the rows of its inputs that are not zero, those inputs, and how many there are.
         self.rows: Array = np.zeros((depth, max(most_inputs, width) + 1), np.uint32)
         self.inputs: Array = np.zeros(self.rows.shape, kind)
         self.counts: Array = np.zeros(depth, np.int64)
 
 
+def _aligned_zeros(shape: tuple[int, int], dtype: Any) -> Array:
+    """Rows that begin at a cache line are read faster."""
+    room: Array = np.zeros(math.prod(shape) + 16, dtype)
+    return room[-room.ctypes.data % 64 // room.itemsize :][: math.prod(shape)].reshape(shape)
+
+
 def zero_layers(inputs: int, width: int, depth: int, outputs: int, dtype: type = np.float32) -> Layers:
     shapes = (inputs + 1, width), (outputs, width), (1, outputs), ((depth - 1) * (width + 1), width)
-    return Layers(*(np.zeros(shape, dtype) for shape in shapes))
+    return Layers(*(_aligned_zeros(shape, dtype) for shape in shapes))
 
 
 def randomise(layers: Layers, rng: Random, active: float) -> None:

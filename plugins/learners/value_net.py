@@ -1,6 +1,6 @@
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -36,7 +36,7 @@ BEST, REWARD, DISCOUNT, TRACE = range(4)
 class Brain(Memory):
     def __init__(self, learner: "ValueNet", encoder: Patterns) -> None:
         game, size = learner.game, min(2 * learner.game.max_steps + 4, LONGEST)
-        self.net = zero_layers(encoder.empty[-1], learner.hidden, 1, game.players)
+        self.net = zero_layers(encoder.filling_count, learner.hidden, 1, game.players)
         self.scale = 0.0  # the largest return so far; values lie between minus and plus this
         self.length, self.states = 0, game.shelf(size)  # the episode so far
         self.steps: Array = np.zeros((size, 4))
@@ -55,6 +55,7 @@ class ValueNet(Learner[Brain]):
     needs = {"board_shape": "a board", "copyable": "states that can be copied"}
     uses_rows = False
     rounds_freely = True
+    encoder: ClassVar[Patterns]  # type: ignore[misc]
     hidden: int = setting(low=1, high=4096, suggested=True)
     rate: float = setting(low=0, high=1e30, suggested=True)
     final_rate: float | None = setting(low=0, high=1e30)
@@ -66,7 +67,7 @@ class ValueNet(Learner[Brain]):
         for place in range(len(out)):
             total, number = 0.0, 0
             while number == 0 or number < brain._outcomes.count:
-                chance, after, score, over = brain._outcomes.get(view.state, int(view.moves[place]), number)
+                chance, after, score, over = brain._outcomes.get(self.game, view.state, int(view.moves[place]), number)
                 total += chance * (score if over else score + self._discount(view, after) * self._nearby(brain, after))
                 number += 1
             out[place] = brain._values[view.moves[place]] = total
@@ -82,7 +83,7 @@ class ValueNet(Learner[Brain]):
             self._keep(brain, step.before.state, best, step.reward, step.discount, trace)
         else:  # a fixed opponent has answered, and its position needs a value too
             self._keep(brain, step.before.state, best, score, -self.gamma, trace)
-            self._keep(brain, reached, 0.0, score - step.score, -step.discount / max(self.gamma, 1e-300), 1.0)
+            self._keep(brain, reached, 0.0, score - step.score, 0.0 if step.over else -1.0, 1.0)
         if step.last or brain.length + 2 > len(brain.steps):
             self.learn_episode(brain, step)
 
@@ -100,7 +101,7 @@ class ValueNet(Learner[Brain]):
 
     @formula("V = {value:g} moves towards G = (1 − λ) × max Q + λ × (r + γ × G′) = {target:g}, at the rate {rate:g}")
     def update(self, brain: Brain, state: Any, target: float, rate: float, rng: Random) -> None:
-        value = self._value(brain, state, rng.below(len(self.encoder.symmetries)))
+        value = self._value(brain, state, rng.below(len(self.encoder.lines.members)))
         if math.isnan(value):
             raise Diverged
         if brain.scale:
@@ -126,13 +127,8 @@ class ValueNet(Learner[Brain]):
         return self.gamma if self.game.player(after) == view.player else -self.gamma
 
     def _read(self, brain: Brain, state: Any, symmetry: int) -> None:
-        """Each hidden unit adds up one weight for each pattern's filling."""
-        board, work = brain._board, brain._work
-        self.encoder.read(state, symmetry, board)
-        for pattern in range(len(board.fillings)):
-            work.rows[0, pattern], work.inputs[0, pattern] = board.fillings[pattern], 1
-        work.counts[0], brain._sums[:] = len(board.fillings), 0
-        add_rows(brain._sums, brain.net.hidden, work.rows[0], work.inputs[0], work.counts[0])
+        self.encoder.read(state, symmetry, brain._board)
+        _add_up(brain)
 
     def _value(self, brain: Brain, state: Any, symmetry: int) -> float:
         self._read(brain, state, symmetry)
@@ -150,7 +146,7 @@ class ValueNet(Learner[Brain]):
     def new_memory(self, rng: Random) -> Brain:
         if not isinstance(self.encoder, Patterns):
             raise Misfit("learner=value_net reads the board through encoder=patterns, and takes no other encoder.")
-        if self.encoder.empty[-1] * self.hidden > MOST_WEIGHTS:
+        if self.encoder.filling_count * self.hidden > MOST_WEIGHTS:
             raise BadInput("value_net would pass its limit of 2 GB. Lower learner.hidden or encoder.length.")
         brain = Brain(self, self.encoder)
         randomise(brain.net, rng, 16 * self.encoder.key_count)
@@ -162,6 +158,18 @@ class ValueNet(Learner[Brain]):
 
     def suggest(self) -> dict[str, Any]:
         return {"steps": 5_000_000 if is_fast(self.game) else 300_000, "openings": min(self.game.max_steps // 5, 10)}
+
+
+@vectorised
+def _add_up(brain: Brain) -> None:
+    """Each hidden unit adds up one weight for each pattern's filling."""
+    fillings, work = brain._board.fillings, brain._work
+    for pattern in range(len(fillings)):
+        work.rows[0, pattern], work.inputs[0, pattern] = fillings[pattern], 1
+    for unit in range(len(brain._sums)):
+        brain._sums[unit] = 0
+    work.counts[0] = len(fillings)
+    add_rows(brain._sums, brain.net.hidden, work.rows[0], work.inputs[0], len(fillings))
 
 
 @vectorised

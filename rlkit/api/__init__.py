@@ -1,6 +1,6 @@
 """rlkit from Python."""
 
-from rlkit.api.calls import check, load, make, resume, sweep, train
-from rlkit.api.results import Run, Sweep
+from rlkit.api.calls import check, load, make, resume, sweep, tournament, train
+from rlkit.api.results import Run, Sweep, Tournament
 
-__all__ = ["Run", "Sweep", "check", "load", "make", "resume", "sweep", "train"]
+__all__ = ["Run", "Sweep", "Tournament", "check", "load", "make", "resume", "sweep", "tournament", "train"]

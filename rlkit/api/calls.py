@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rlkit.api.results import Place, Run, Sweep
+from rlkit.api.results import Place, Run, Sweep, Tournament
 from rlkit.config.compose import Composer, standard_composer
 from rlkit.config.dotted import flat, nested
 from rlkit.config.overrides import Word, pairs_of, read_word
@@ -27,6 +27,7 @@ from rlkit.runs import run, trainer
 from rlkit.runs.batch import Watcher
 from rlkit.sweeps.plan import Job, Plan, is_sweep
 from rlkit.sweeps.summary import Summary
+from rlkit.tournaments.league import free_folder, hold, is_setting
 
 log = logging.getLogger("rlkit")
 
@@ -170,6 +171,23 @@ def resume(folder: Place, *overrides: str, **settings: Any) -> Any:
 
     code, request = _code(given), Request([], standard_composer(), multirun=True)
     return _finished(resume_sweep(path, request, completed(Settings, given), code, _observed))
+
+
+@told_plainly
+@afresh()
+def tournament(*players: run.Run | Place, **settings: Any) -> Tournament:
+    """Everyone against everyone; in a game for one, the same exam for all. Files are written only with `out`.
+
+    A player is a `Run`, a run's folder or a baseline's name, with any settings after colons: "minimax:depth=4".
+    """
+    words = [each for each in players if isinstance(each, str) and is_setting(each)]
+    given = nested(_pairs(tuple(words), settings))
+    folder = free_folder(given)
+    with notebook.progress_bar() as update:
+        league = hold([each for each in players if each not in words], given, lambda share: update(share, str))
+    if folder:
+        league.save(folder)
+    return Tournament(league, folder)
 
 
 @told_plainly

@@ -1,4 +1,4 @@
-"""What the Python interface hands back: a run, or a sweep."""
+"""What the Python interface hands back: a run, a sweep or a tournament."""
 
 import functools
 import os
@@ -19,12 +19,14 @@ from rlkit.display.extra import has_report_extra, require_report_extra
 from rlkit.display.move_values import values_in
 from rlkit.display.positions import state_from
 from rlkit.display.ranking import ranking
+from rlkit.display.standings import league_rows
 from rlkit.display.table import table_of
 from rlkit.errors import BadInput
 from rlkit.runs import run
 from rlkit.storage.files import write_text
 from rlkit.storage.folder import new_folder, require_exportable
 from rlkit.sweeps.summary import Summary
+from rlkit.tournaments.league import League
 
 Place = str | os.PathLike[str]
 STREAM = 8  # of random numbers; training and grading have others
@@ -46,8 +48,8 @@ class Run(run.Run):
     def _rated(self, position: Any, action_mask: Any) -> tuple[View, Array]:
         game = self.agent.learner.game
         with compiling(self.setup.mode):
-            view = self.agent.look(state_from(game, position), 0, False)
-            values = values_in(self.agent, view)
+            view = self.player.look(state_from(game, position), 0, False)
+            values = values_in(self.player, view)
         if action_mask is None:
             return view, values
         mask = game.allowed_by(action_mask) if hasattr(game, "allowed_by") else np.ravel(action_mask) != 0
@@ -65,7 +67,7 @@ class Run(run.Run):
     def act(self, position: Any, action_mask: Any = None) -> Any:
         """A move by the agent's policy: its number, or the action as an environment's `step` takes it."""
         (view, values), game = self._rated(position, action_mask), self.agent.learner.game
-        move = int(view.moves[pick(self.agent.chances(view, values), self._rng)])
+        move = int(view.moves[pick(self.player.chances(view, values), self._rng)])
         return game.action(move) if hasattr(game, "from_observation") else move
 
     def table(self) -> dict[str, list[Any]]:
@@ -137,9 +139,37 @@ class Sweep:
         return _write_report(sweep_page(self._summary), file, self.folder)
 
     def __repr__(self) -> str:
-        headings, lines = ranking(self._summary)
-        widths = [max(map(len, column)) for column in zip(headings, *lines)]
-        return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in (headings, *lines))
+        return _as_text(*ranking(self._summary))
+
+
+class Tournament:
+    """`left_out` holds the reason for each entry that could not take part. `folder` is None if nothing was written."""
+
+    def __init__(self, league: League, folder: Path | None) -> None:
+        self._league, self.folder, self.left_out = league, folder, dict(league.field.left_out)
+
+    def table(self) -> dict[str, list[Any]]:
+        """The columns of tournament.csv, best player first, as pandas.DataFrame takes them."""
+        return self._league.table()
+
+    def cross_table(self) -> dict[str, list[Any]]:
+        """The column `player`, and for each opponent the share of the points that this player takes from it."""
+        return self._league.cross_table()
+
+    def report(self, file: Place | None = None) -> Path:
+        """Write the HTML report, by default into the tournament's folder, and return its path."""
+        require_report_extra("A report")
+        from rlkit.display.report.tournament_report import tournament_page
+
+        return _write_report(tournament_page(self._league), file, self.folder)
+
+    def __repr__(self) -> str:
+        return _as_text(*league_rows(self._league))
+
+
+def _as_text(headings: list[str], lines: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(headings, *lines)]
+    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in (headings, *lines))
 
 
 def _as_number(cell: Any) -> Any:

@@ -44,7 +44,11 @@ def given(words: list[str], allowed: tuple[str, ...] = ()) -> dict[str, Any]:
     from rlkit.config.overrides import pairs_of  # late, since it brings in Hydra
 
     for key, value in (pairs := pairs_of(words)):
-        if key not in allowed and not key.startswith("game.") and not (key in KINDS and names_file(value)):
+        if (
+            key.partition(".")[0] not in allowed
+            and not key.startswith("game.")
+            and not (key in KINDS and names_file(value))
+        ):
             others = f" It takes {', '.join(allowed)}." if allowed else ""
             raise BadInput(f"{key} is part of the saved run, and this command cannot change it.{others}")
     return nested(pairs)

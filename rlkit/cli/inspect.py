@@ -26,8 +26,8 @@ def run(argv: list[str]) -> None:
     options, dashed = Parser("inspect").with_folder().parse_known_args(argv)  # a position may begin with a minus
     words, out = [*options.words, *dashed], console()
     position = " ".join(word for word in words if "=" not in word)
-    with opened(options.folder, [word for word in words if "=" in word]) as saved:
-        agent, game = saved.agent, saved.agent.learner.game
+    with opened(options.folder, [word for word in words if "=" in word], ("search",)) as saved:
+        agent, game = saved.player, saved.agent.learner.game
         state = state_from(game, position) if position else game.start(Random(0))
         values, weights = move_values_in(agent, state), weights_of(agent)
         spare = SPARE_LINES + (len(weights.inputs) if weights else 0)
@@ -37,6 +37,7 @@ def run(argv: list[str]) -> None:
     else:
         discount = f", discounted by gamma={saved.setup.settings.gamma:g}" if agent.learner.trains else ""
         meaning = "how strongly the agent is drawn to a move" if weights else f"what the agent expects{discount}"
+        meaning += f" after searching with {agent.learner.name}" if agent is not saved.agent else ""
         out.print(f"value: {meaning}.", style="dim")
     if values.has_truth:
         out.print(TRUTH, style="dim")

@@ -56,14 +56,14 @@ def run(argv: list[str]) -> None:
     parser = Parser("list")
     parser.add_argument("kind", nargs="?")
     parser.add_argument("-cd", "--config-dir", type=Path)
-    options, kinds = parser.parse_args(argv), (*KINDS, "experiment")
-    wanted = options.kind and options.kind.removesuffix("s")
+    options, kinds = parser.parse_args(argv), (*KINDS, "search", "experiment")
+    wanted = options.kind and options.kind.replace("searches", "search").removesuffix("s")
     if wanted and wanted not in kinds:
         raise BadInput(f"There is no kind named '{options.kind}'. {did_you_mean(options.kind, kinds)}")
     files, out = config_files([*registry().conf_folders, *filter(None, [options.config_dir])]), console()
     for kind in [wanted] if wanted else kinds:
         table = Table(
-            kind, "", "package" if kind in KINDS else "", box=None, pad_edge=False, header_style="bold underline"
+            kind, "", "" if kind == "experiment" else "package", box=None, pad_edge=False, header_style="bold underline"
         )
         table.columns[0].no_wrap = table.columns[2].no_wrap = True
         for name, entries in sorted(registry().entries.get(kind, {}).items()):

@@ -9,8 +9,9 @@ from rlkit.cli.saved import answer, opened
 from rlkit.cli.screen import console
 from rlkit.display.move_values import MoveValues, move_values_in
 from rlkit.display.pictures.panel import panel
-from rlkit.display.playback import Frame, Playback
+from rlkit.display.playback import Frame, Playback, luck_of
 from rlkit.errors import BadInput
+from rlkit.storage.stored_config import PLAYING
 
 MOST_NAMED = 16
 
@@ -43,11 +44,11 @@ def run(argv: list[str]) -> None:
     parser.add_argument("--hints", action="store_true")
     parser.add_argument("--seed", type=int, default=secrets.randbits(32))
     options, out = parser.parse_intermixed_args(argv), console()
-    with opened(options.folder, options.words) as saved:
+    with opened(options.folder, options.words, PLAYING) as saved:
         game = saved.examined.learner.game
         if options.second and game.players == 1:
             raise BadInput("--second needs a game for two players, and this one is for one.")
-        episode = Playback(saved.examined, int(options.second), options.seed)
+        episode = Playback(saved.examined, int(options.second), luck_of(options.seed))
         seat = "You play the game yourself" if game.players == 1 else "You move first (--second to swap)"
         out.print(f"{'You move second' if options.second else seat}. Type ? for the agent's values, q to leave.\n")
         while episode.goes_on:

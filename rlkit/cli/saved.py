@@ -12,10 +12,10 @@ from rlkit.runs.run import Run
 
 
 @contextmanager
-def opened(folder: Path, words: list[str]) -> Iterator[Run]:
+def opened(folder: Path, words: list[str], allowed: tuple[str, ...] = ()) -> Iterator[Run]:
     """A run that was trained without compiling is shown without it."""
-    run = Run.open(folder, given(words, ("seed",)))
-    with compiling(run.setup.mode):
+    run = Run.open(folder, given(words, ("seed", *allowed)))
+    with compiling(run.playing.mode):
         yield run
 
 

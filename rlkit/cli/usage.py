@@ -5,7 +5,7 @@ import textwrap
 from typing import NamedTuple
 
 from rlkit.config.defaults import MAIN_CONF
-from rlkit.config.presets import config_files
+from rlkit.config.presets import config_files, names_in
 from rlkit.config.registry import KINDS, registry
 
 
@@ -17,12 +17,15 @@ class Command(NamedTuple):
 
 COMMANDS = {
     "list": Command("listing", "[KIND]", "the installed plugins and experiments, with their settings"),
-    "play": Command("play", "DIR [--second] [--hints] [--seed N]", "play against the agent"),
+    "play": Command("play", "DIR [search=NAME] [--second] [--hints] [--seed N]", "play against the agent"),
     "watch": Command(
         "watch", "DIR [--gif FILE] [--episodes N] [--steps N] [--speed N] [--seed N]", "watch the agent play"
     ),
     "inspect": Command("inspect", "DIR [POSITION]", "a position, with each move's value beside it"),
     "table": Command("table", "DIR [--csv FILE]", "the whole table: each state's values, and its best move"),
+    "tournament": Command(
+        "tournament", "PLAYER… [out=DIR] [games=N] [openings=N]", "everyone against everyone, with ratings"
+    ),
     "explain": Command("explain", "DIR [--steps N]", "further learning, one update at a time; changes no file"),
     "report": Command("report", "DIR", "write DIR/report.html, for a run or a sweep"),
     "resume": Command("resume", "DIR [steps=N | episodes=N]", "finish a run or sweep, or train on to a larger total"),
@@ -68,7 +71,8 @@ def help_text(command: str | None) -> str:
     ]
     experiments = [name for group, name in config_files(registry().conf_folders) if group == "experiment"]
     names = {kind: registry().names(kind) for kind in KINDS} | {
-        "opponent": registry().opponents(),
+        "opponent": names_in("opponent"),
+        "search": names_in("search"),
         "experiment": experiments,
     }
     plugins = [_wrapped(f"{kind}=", ", ".join(each), 16) for kind, each in names.items()]

@@ -18,6 +18,7 @@ from rlkit.display.playback import STORED_STEPS, Frame, frames, pace, usual_epis
 from rlkit.display.verdict import verdict
 from rlkit.runs.run import Run
 from rlkit.storage.folder import require_exportable
+from rlkit.storage.stored_config import PLAYING
 
 MOST_STEPS = 10_000  # of an episode
 PAUSE = 8  # at the end of an episode, in steps
@@ -70,6 +71,6 @@ def run(argv: list[str]) -> None:
     parser.add_argument("--speed", type=positive(float))
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_intermixed_args(argv)
-    with opened(options.folder, options.words) as saved:
+    with opened(options.folder, options.words, PLAYING) as saved:
         if count := show(saved, options.gif, options.episodes, options.steps, options.speed, options.seed):
             print(f"Saved {count:,} frames in {options.gif}")

@@ -102,7 +102,7 @@ class Composer:
             name = said[kind].get("name") if kind in SECTIONS and "name" in section else None
             if name and name != section["name"]:  # what a file sets for the plugin that was replaced goes with it
                 cls = section_from(kind, name)[1]
-                cls = cls or (class_of(kind, name) if kind == "opponent" else registry().entry(kind, name).cls)
+                cls = cls or class_of(kind, name)
                 lost = section.keys() - {"name", *(fields_of(cls) if cls else ())}
                 said[kind] = {key: value for key, value in said[kind].items() if key not in lost}
         return nested(typed, said)

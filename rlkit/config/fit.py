@@ -28,6 +28,8 @@ def require_fit(setup: Setup) -> None:
         raise Misfit(f"restarts needs a compiled game whose states can be stored, and {name} is none. Use restarts=0.")
     if setup.settings.openings and not game.copyable:
         raise Misfit(f"openings needs a game whose states can be copied, and {name} is none. Use openings=0.")
+    if said["search"][1] and said["learner"][1].searches:
+        raise Misfit(f"learner={said['learner'][0]} searches by itself, so leave search={said['search'][0]} out.")
     with compiling(setup.mode):  # a plugin may have the game listed
         for kind, (text, plugin) in said.items():
             if plugin and kind in ("opponent", "rival") and game.players != 2:
@@ -35,7 +37,7 @@ def require_fit(setup: Setup) -> None:
             if isinstance(plugin, Plugin) and (lack := plugin.misfit(game)):
                 raise Misfit(
                     f"{kind}={text} needs {lack}, which game={name} does not offer.\n"
-                    f"These {plugin.kind}s fit: {_fitting(plugin.kind, game)}."
+                    + f"These {plugin.kind}s fit: {_fitting(plugin.kind, game)}." * (kind != "search")
                 )
         if (other := setup.exam_game) is game:
             return

@@ -6,20 +6,23 @@ from pathlib import Path
 from typing import Any
 
 from rlkit.config.defaults import defaults_of
-from rlkit.config.registry import registry
+from rlkit.config.dotted import flat, nested
+from rlkit.config.presets import names_in
+from rlkit.config.registry import NO_SEARCH, registry
 from rlkit.config.text_files import read_value, user_path
 from rlkit.config.values import fields_of, typed, updated
 from rlkit.contracts.plugin import setting
 from rlkit.errors import BadInput, did_you_mean
 
 ROLES = ("opponent", "rival")
-SETTING = r"[A-Za-z_]\w*="
+SETTING = r"[A-Za-z_][\w.]*="
 
 
 @dataclass(frozen=True)
 class SavedPlayer:
     dir: str = setting()
     seed: int | None = setting(None, low=0)  # None is the run's first
+    search: dict[str, Any] | str | None = setting(None)  # None is the run's own
 
 
 def is_spelled(text: str) -> bool:
@@ -30,12 +33,16 @@ def is_spelled(text: str) -> bool:
 def section_of(text: str) -> dict[str, Any]:
     name, *settings = re.split(f"[:,](?={SETTING})", text)
     section = {"name": "saved", "dir": name} if is_spelled(name) else {"name": name}
-    return section | {key: read_value(value) for key, _, value in (each.partition("=") for each in settings)}
+    return section | nested((key, read_value(value)) for key, _, value in (each.partition("=") for each in settings))
 
 
 def class_of(role: str, name: str) -> Any:
-    """None for self-play."""
-    if name not in (names := registry().opponents()[role == "rival" :]):
+    """The class that a name stands for, in any section or role. None for self-play, and for no search."""
+    if role == "search" and name not in names_in(role):
+        raise BadInput(f"There is no search named '{name}'. {did_you_mean(name, names_in(role))}")
+    if role in registry().entries:
+        return None if (role, name) == ("search", NO_SEARCH) else registry().entry(role, name).cls
+    if name not in (names := registry().opponents()[role != "opponent" :]):
         hint = did_you_mean(name, names)
         raise BadInput(f"{role}={name} is no player that works without training, and no run's folder. {hint}")
     return None if name == "self" else SavedPlayer if name == "saved" else registry().entry("learner", name).cls
@@ -62,4 +69,5 @@ def label(player: Any, in_full: bool = False) -> str:
     if cls is SavedPlayer:
         name = Path(own.pop("dir")).as_posix() if in_full else Path(own.pop("dir")).name
         name = f"./{name}" if name in registry().opponents() else name
-    return ":".join([name, *(f"{key}={typed(value)}" for key, value in own.items() if value != defaults_of(cls)[key])])
+    own = flat({key: value for key, value in own.items() if value != defaults_of(cls)[key]})
+    return ":".join([name, *(f"{key.removesuffix('.name')}={typed(value)}" for key, value in own.items())])

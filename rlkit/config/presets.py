@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from rlkit.config.registry import SECTIONS, registry
+from rlkit.config.registry import NO_SEARCH, SECTIONS, registry
 from rlkit.errors import BadInput
 
 GROUPS = (*SECTIONS, "experiment")
@@ -12,7 +12,7 @@ GROUPS = (*SECTIONS, "experiment")
 def names_in(group: str) -> list[str]:
     if group == "opponent":
         return registry().opponents()
-    return registry().names(group) if group in SECTIONS else []
+    return [NO_SEARCH] * (group == "search") + registry().names(group) if group in SECTIONS else []
 
 
 def config_files(folders: Iterable[Path]) -> dict[tuple[str, str], Path]:

@@ -13,7 +13,8 @@ from rlkit.contracts.plugin import Plugin
 from rlkit.errors import BadInput, did_you_mean
 
 KINDS = ("game", "encoder", "reward", "learner", "exploration")
-SECTIONS = (*KINDS, "opponent")  # of a config: each has a name and settings
+SECTIONS = (*KINDS, "opponent", "search")  # of a config: each has a name and settings
+NO_SEARCH = "none"
 log = logging.getLogger("rlkit")
 
 
@@ -35,7 +36,7 @@ class Entry(NamedTuple):
 
 class Registry:
     def __init__(self) -> None:
-        self.entries: dict[str, dict[str, list[Entry]]] = {kind: {} for kind in KINDS}
+        self.entries: dict[str, dict[str, list[Entry]]] = {kind: {} for kind in (*KINDS, "search")}
         self.conf_folders: list[Path] = []
         for point in metadata.entry_points(group="rlkit"):
             package, version = (point.dist.name, point.dist.version) if point.dist else (point.name, "")

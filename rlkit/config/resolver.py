@@ -69,7 +69,7 @@ class Resolver:
         if names_file(name) and kind not in self.given:
             raise BadInput(f"A suggestion cannot name the file {name}. Give {kind}={name} yourself.")
         if kind not in self.given:
-            self.classes[kind] = class_of(kind, name) if kind == "opponent" else registry().entry(kind, name).cls
+            self.classes[kind] = class_of(kind, name)
         self.names[kind] = name
         self.facts[kind] = vars(self.classes[kind]).get("name", name) if names_file(name) else name
 
@@ -96,6 +96,7 @@ class Resolver:
                     f"The plugins' suggestions go round in a circle. Name the {' and the '.join(kinds or ['learner'])}."
                 )
             self.choose("opponent")
+            self.choose("search")
             for kind in ("learner", "encoder", "reward", "exploration"):
                 self.choose(kind)
                 if not self.stored:

@@ -27,6 +27,7 @@ from rlkit.contracts.observation import Number
 from rlkit.contracts.plugin import Plugin
 from rlkit.contracts.reward import Reward
 from rlkit.errors import BadInput, did_you_mean
+from rlkit.grading.solver import solution_of
 from rlkit.version import PACKAGE, __version__
 
 
@@ -176,6 +177,11 @@ class Setup:
         if self.game.players != 2 or not self.rival:
             return None
         return self.rival if isinstance(self.rival, SavedPlayer) or not self.rival.misfit(self.game) else None
+
+    @property
+    def has_ladder(self) -> bool:
+        """Its rival's depth is left open, in a game that cannot be solved. It is then raised until the agent loses."""
+        return getattr(self.player("rival"), "depth", 0) is None and not solution_of(self.exam_game)
 
     def label(self, role: str) -> str:
         labels = [label(found) for each in ROLES if (found := self.player(each))]

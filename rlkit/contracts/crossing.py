@@ -52,7 +52,7 @@ def _giving(method: Callable[..., Any], result: Any) -> Callable[..., Any]:
     if result is KEY:
         return lambda *terms: as_key(method(*terms))
     if isinstance(result, np.ndarray):
-        return lambda *terms: np.array(method(*terms), result.dtype).ravel()
+        return lambda *terms: np.array(method(*terms), result.dtype)
     return (lambda *terms: tuple(method(*terms))) if type(result) is tuple else method
 
 

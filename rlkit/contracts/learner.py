@@ -56,9 +56,13 @@ class Learner(Plugin, Generic[Kept]):
     analog = False  # True if `activity` may steer a game
 
     @property
+    def searches(self) -> bool:
+        return not self.trains and "copyable" in self.needs
+
+    @property
     def search_steps(self) -> float:
         """About how many steps of the game one call of `values` plays. A long search is compiled at once."""
-        return math.inf if "copyable" in self.needs else 0
+        return math.inf if self.searches else 0
 
     def new_memory(self, rng: Random) -> Kept:
         """What an untrained agent knows: a `Table`, an array, a `Memory` of those, or lists and dicts."""
@@ -86,3 +90,11 @@ class Learner(Plugin, Generic[Kept]):
     def weights(self, memory: Kept) -> Array | None:
         """For people to look at: a weight for each feature (row) and move (column), if it has such."""
         return None
+
+
+class Search(Learner[Any]):
+    """Looks ahead on top of a trained agent, which becomes its memory's `guide`: see `Agent.values_in`."""
+
+    kind = "search"
+    trains = False
+    needs = {"copyable": "states that can be copied"}

@@ -9,7 +9,6 @@ from rlkit.compiler.calls import Call
 from rlkit.compiler.choice import KERNEL
 from rlkit.compiler.primitives import Array, put, take
 from rlkit.contracts.game import Game
-from rlkit.contracts.game_tools import is_fast
 from rlkit.contracts.learner import View
 from rlkit.grading.solver import model_of, solution_of
 from rlkit.play.agent import Agent
@@ -64,20 +63,23 @@ def is_unseen(agent: Agent, view: View) -> bool:
 
 
 def _search(agent: Agent, shelf: Array, out: Array) -> None:
-    values = agent.values(agent.look(take(shelf, 0, agent.learner.game.example), 0, False))
+    values = agent.values_in(take(shelf, 0, agent.learner.game.example))
     for place in range(len(values)):
         out[place] = values[place]
 
 
 def values_in(agent: Agent, view: View) -> Array:
-    """A learner that does not train may search, and that is worth compiling."""
-    game = agent.learner.game
-    if agent.learner.trains or not (is_fast(game) and game.copyable):
+    """A search is worth compiling, and so is a net."""
+    learner, game = agent.learner, agent.learner.game
+    if not (game.copyable and (learner.rounds_freely or not learner.trains)):
         return agent.values(view).copy()
-    shelf, values = game.shelf(1), np.zeros(len(view.moves))
+    if "__asking__" not in vars(agent):
+        room = game.shelf(1), np.zeros(game.move_count)
+        vars(agent)["__asking__"] = Call(_search, agent, *room, cost=2 * KERNEL), *room, agent.seconds_to_move()
+    ask, shelf, values, seconds = vars(agent)["__asking__"]
     put(shelf, 0, view.state, game.example)
-    Call(_search, agent, shelf, values, cost=2 * KERNEL)(agent.seconds_to_move())
-    return values
+    ask(seconds)
+    return np.array(values[: len(view.moves)])
 
 
 def _true_values(game: Game[Any], state: Any) -> list[str]:

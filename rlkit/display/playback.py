@@ -24,13 +24,20 @@ class Frame(NamedTuple):
     own_turn: bool = True
 
 
-class Playback:
-    """`score` is that of the player in `seat`."""
+def luck_of(seed: int) -> int:
+    return Random(seed, STREAM).state
 
-    def __init__(self, agent: Agent, seat: int, seed: int) -> None:
+
+class Playback:
+    """`luck` is the state of its random numbers. `score` is that of the player in `seat`."""
+
+    def __init__(self, agent: Agent, seat: int, luck: int, opening: tuple[int, int] = (0, 0)) -> None:
         self.agent, self.game, self.seat = agent, agent.learner.game, seat
-        self.match = Match(self.game, Reward(), Random(seed, STREAM), False)
-        self.state, _, self.score, self.over = self.match.begin(seat)
+        self.match = Match(self.game, Reward(), Random(0), False)
+        self.match.open_with(*opening)
+        self.match.rng.state = luck
+        self.state, _, _, self.over = self.match.begin(seat)
+        self.score = self.match.score
 
     @property
     def goes_on(self) -> bool:
@@ -75,7 +82,7 @@ def frames(agent: Agent, seed: int, episodes: int, most_steps: int, with_truth: 
     """The agent's play; with two players, against a random one and from each seat in turn."""
     game = agent.learner.game
     for number in range(episodes):
-        episode = Playback(agent, number % game.players, seed + number)
+        episode = Playback(agent, number % game.players, luck_of(seed + number))
         while episode.goes_on and episode.match.length < most_steps:
             moves = [] if episode.own_turn else game.moves(episode.state)
             frame = episode.play(moves[episode.match.rng.below(len(moves))] if moves else None, with_truth)
@@ -83,6 +90,19 @@ def frames(agent: Agent, seed: int, episodes: int, most_steps: int, with_truth: 
             yield frame._replace(status=frame.status + mover)
         result = episode.result("The agent wins.", "The random player wins.")
         yield Frame(game.picture(episode.state), MoveValues([]), status=result)
+
+
+def duel_frames(players: dict[str, Agent], seat: int, luck: int, opening: tuple[int, int]) -> Iterator[Frame]:
+    """One game between two named players, of whom the first has this seat."""
+    (one, first), (other, second) = players.items()
+    episode = Playback(first, seat, luck, opening)
+    while episode.goes_on and episode.match.length < STORED_STEPS:
+        name, episode.agent = (one, first) if episode.own_turn else (other, second)
+        frame = episode.play()
+        yield frame._replace(status=f"{frame.status}: {name}")
+    yield Frame(
+        episode.game.picture(episode.state), MoveValues([]), status=episode.result(f"{one} wins.", f"{other} wins.")
+    )
 
 
 def pace(picture: Picture, players: int) -> float:

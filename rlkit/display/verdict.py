@@ -3,7 +3,9 @@
 import math
 from typing import Any, NamedTuple
 
+from rlkit.grading.grader import score_among
 from rlkit.grading.intervals import VERSUS, Estimate, is_share
+from rlkit.grading.ladder import DEPTH, Rung
 from rlkit.grading.solver import goal_of, meets
 from rlkit.runs.run import Run
 from rlkit.sweeps.statistics import estimate, metric_values
@@ -12,6 +14,7 @@ from rlkit.training.graded_session import GradedSession
 MEANINGS = {
     "optimal_moves": "positions in which it picks a best move",
     "unbeatable": "gets all that perfect play can, against anyone, from both seats",
+    DEPTH: "the deepest search that it beats, from random openings and both seats",
     "return": "mean score in an episode",
     "optimal_return": "the best mean score that is possible",
     "regret": "how far it is from that",
@@ -106,6 +109,18 @@ def _headline(metrics: dict[str, Any], score: str, goal: dict[str, float], met: 
     return f"It {'reaches' if met else 'falls short of'} the goal: {_goal(goal)}."
 
 
+def _on_the_ladder(rungs: list[Rung], rival: str) -> str:
+    def tally(rung: Rung) -> str:
+        return f"{rung.wins} won and {rung.losses} lost of {counted(rung.games, 2)}"
+
+    first, *others = rungs
+    opening = f"{rival} at depth {first.depth} ({tally(first)})"
+    if not first.is_won:
+        return f"It does not even beat {opening}."
+    later = f"but not at depth {others[0].depth} ({tally(others[0])})" if others else "the deepest that was tried"
+    return f"It beats {opening}, {later}."
+
+
 def _basis(runs: list[dict[str, Any]], estimates: dict[str, Estimate]) -> str:
     sampled = [each for each in runs if not each["metrics"]["exact"]]
     if sampled:
@@ -136,14 +151,22 @@ def verdict(run: Run) -> Verdict:
     steps, episodes, seconds = (sum(each[name] for each in runs) for name in ("steps", "episodes", "train_seconds"))
     effort = f"{steps:,} steps and {episodes:,} episodes in {seconds:.3g} s" if steps else "no training"
     score = as_certain("return", estimates["return"])
+    rungs, rival = [Rung(**each) for each in runs[0].get("ladder", [])], config["rival"]
     if len(runs) == 1:
         headline = _headline(run.metrics, score, goal, bool(met))
+        headline = _on_the_ladder(rungs, rival) if rungs and not goal else headline
     else:
         effort = f"{len(runs):,} seeds, {effort}"
         mean = f"The {len(runs):,} seeds score {score} in an episode, on average."
+        if rungs:
+            depths = f"{as_certain(DEPTH, estimates[DEPTH])} on average"
+            mean = (
+                f"The {len(runs):,} seeds beat {rival} up to a depth of {depths}, in {counted(rungs[0].games, 2)} each."
+            )
         aim = "their goal" if any(each.get("goal", goal) != goal for each in runs) else f"the goal: {_goal(goal)}"
         headline = f"{met:,} of {len(runs):,} seeds reach {aim}." if goal else mean
-    title = f"{config['learner']['name']} on {config['game'].get('id', config['game']['name'])}"
+    search = f" with search={config['search']['name']}" if run.setup.classes["search"] else ""
+    title = f"{config['learner']['name']}{search} on {config['game'].get('id', config['game']['name'])}"
     return Verdict(title, effort, headline, bool(goal) and met == len(runs), figures, _basis(runs, estimates))
 
 
@@ -151,6 +174,6 @@ def live_score(session: GradedSession | None) -> str:
     if not session or not session.curve:
         return ""
     point = session.curve[-1]
-    score = next((name for name in goal_of(session.setup.exam_game) if name in point), "return")
+    score = score_among(goal_of(session.setup.exam_game), point)
     value = Estimate(point[score], point.get(f"{score}_low"), point.get(f"{score}_high"))
     return f"{score} {as_certain(score, value)} after {session.loop.steps:,} steps"

@@ -123,6 +123,13 @@ def _judge(model: Model, solution: Solution, own: Array, payoffs: Array, other: 
         figures[place, 1] = float(holds) if measure == WORST else (first + second) / 2
 
 
+def results_between(model: Model, solution: Solution, own: Array, other: Array) -> list[float]:
+    """The shares of wins and losses from both seats. `own` and `other` hold the chance of each choice."""
+    payoffs, figures = np.zeros((model.positions + 1, 2)), np.array([(WINS, 0.0), (LOSSES, 0.0)])
+    Call(_judge, model, solution, own, payoffs, other, figures)()
+    return list(figures[:, 1].tolist())
+
+
 class DuelGrade:
     NAMES = (
         "optimal_moves", "unbeatable", "return",
@@ -135,16 +142,11 @@ class DuelGrade:
         self.figures = np.array([(measure, 0.0) for measure in (FLAWLESS, WORST, SCORE, *tallies)])
         self.judge = Call(_judge, *self.terms, solution.at_random, self.figures)
 
-    def results_against(self, other: Array) -> list[float]:
-        """The shares of wins and losses. `other` holds the chance of each of the opponent's choices."""
-        Call(_judge, *self.terms, other, figures := np.array([(WINS, 0.0), (LOSSES, 0.0)]))()
-        return list(figures[:, 1].tolist())
-
     def metrics(self, full: bool) -> dict[str, float] | None:
         self.judge()
         solution, (flawless, holds, score, *tallies) = self.terms[1], self.figures[:, 1].tolist()
         others = (solution.at_random, solution.perfectly) if full and solution.scores_at_end else ()
-        results = [share for other in others for share in self.results_against(other)]
+        results = [share for other in others for share in results_between(*self.terms[:3], other)]
         return dict(zip(self.NAMES, [flawless, bool(holds), score, *results])) | (
             self.game.metrics(tallies) if tallies else {}
         )

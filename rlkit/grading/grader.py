@@ -1,6 +1,7 @@
 """Chooses between exact and sampled grading, and knows what counts as success."""
 
 import functools
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,8 +10,9 @@ from rlkit.compiler.calls import Call
 from rlkit.compiler.choice import KERNEL, LOOP
 from rlkit.compiler.primitives import Array, pace
 from rlkit.errors import BadInput, did_you_mean
-from rlkit.grading.duel import DuelGrade, Solution
+from rlkit.grading.duel import DuelGrade, Solution, results_between
 from rlkit.grading.intervals import VERSUS, Estimate
+from rlkit.grading.ladder import DEPTH, FEW_GAMES, Ladder, Rung, depth_of
 from rlkit.grading.model import Model
 from rlkit.grading.sampled import BATCHES, Sample, Size
 from rlkit.grading.solo import Optimum, SoloGrade
@@ -29,6 +31,7 @@ class Grade(NamedTuple):
     metrics: Metrics
     samples: dict[str, Estimate]  # of the metrics that are sampled
     obstacle: str = ""  # why they are
+    rungs: Sequence[Rung] = ()
 
     def point(self) -> Metrics:
         """What a learning curve keeps of it."""
@@ -60,6 +63,23 @@ def _read_policy(agent: Agent, model: Model, chances: Array, again: Array, count
     return True
 
 
+def score_among(goal: dict[str, float], metrics: Metrics) -> str:
+    """The metric that agents are ranked by."""
+    return next(name for name in (*goal, DEPTH, "return") if name in metrics)
+
+
+def policy_in(model: Model, agent: Agent) -> Array | None:
+    """The chance of each choice under the agent's policy, or None if it does not always answer the same."""
+    chances, again = np.zeros(model.choices), _to_reread(model)
+    read = Call(_read_policy, agent, model, chances, again, np.array([len(again)]), cost=_cost_with(agent))
+    return chances if read(agent.seconds_to_move()) else None
+
+
+def _to_reread(model: Model) -> Array:
+    spread = np.arange(1, model.positions + 1, max(1, model.positions // REREAD))
+    return np.concatenate([spread, np.flatnonzero(model.twin_of)])
+
+
 def _cost_with(agent: Agent) -> float:
     return LOOP if agent.seconds_to_move() else KERNEL
 
@@ -67,15 +87,14 @@ def _cost_with(agent: Agent) -> float:
 class Grader:
     """Grades an agent as it stands, without changing it."""
 
-    def __init__(self, agent: Agent, seed: int) -> None:
-        self.agent, self.seed = agent, seed
+    def __init__(self, agent: Agent, seed: int, ladder: Ladder | None = None, is_shared: bool = False) -> None:
+        """With `is_shared`, a sample gives every agent the same starts."""
+        self.agent, self.seed, self.ladder, self.opening = agent, seed, ladder, (0, 0) if is_shared else None
         game = agent.learner.game
         self.goal, (model, self.solution, self.obstacle, _) = goal_of(game), solved(game)
         self.exact: DuelGrade | SoloGrade | None = None
         if model and self.solution:
-            chances, self.rereads = np.zeros(model.choices), np.zeros(1, int)
-            spread = np.arange(1, model.positions + 1, max(1, model.positions // REREAD))
-            self.again = np.concatenate([spread, np.flatnonzero(model.twin_of)])
+            chances, self.rereads, self.again = np.zeros(model.choices), np.zeros(1, int), _to_reread(model)
             self.read_policy = Call(
                 _read_policy, agent, model, chances, self.again, self.rereads, cost=_cost_with(agent)
             )
@@ -85,7 +104,7 @@ class Grader:
     @functools.cached_property
     def _sample(self) -> Sample:
         game = self.agent.learner.game
-        return Sample(self.agent, at_random(game) if game.players == 2 else None, self.seed)
+        return Sample(self.agent, at_random(game) if game.players == 2 else None, self.seed, self.opening)
 
     def _worked_out(self, full: bool) -> Metrics | str:
         """The exact metrics, or the obstacle."""
@@ -106,6 +125,9 @@ class Grader:
             if (own := grade.samples.get("return")) is not None:
                 low, high = (None if end is None else best - end for end in (own.high, own.low))
                 grade.samples["regret"] = Estimate(grade.metrics["regret"], low, high, own.episodes)
+        if self.ladder:
+            rungs = self.ladder.climbed(size.episodes if full else min(size.episodes, FEW_GAMES))
+            grade = grade._replace(metrics={DEPTH: depth_of(rungs)} | grade.metrics, rungs=rungs)
         grade.metrics["exact"] = not grade.samples
         for name in self.goal.keys() - grade.metrics.keys() - {*EXACT_ONLY}:
             raise BadInput(f"The game's goal names '{name}', which is no metric. {did_you_mean(name, grade.metrics)}")
@@ -124,14 +146,10 @@ class Grader:
         names = [f"{result}{name}" for result in VERSUS]
         if names[0] in grade.metrics:
             return
-        if isinstance(self.exact, DuelGrade) and "wins_vs_random" in grade.metrics and grade.metrics["exact"]:
-            model, rereads = self.exact.terms[0], np.array([len(self.again)])
-            theirs = np.zeros(model.choices)
-            if may_ask_all and Call(_read_policy, other, model, theirs, self.again, rereads, cost=_cost_with(other))(
-                other.seconds_to_move()
-            ):
-                grade.metrics.update(zip(names, self.exact.results_against(theirs)))
-                return
+        exact = self.exact if may_ask_all and "wins_vs_random" in grade.metrics and grade.metrics["exact"] else None
+        if isinstance(exact, DuelGrade) and (theirs := policy_in(exact.terms[0], other)) is not None:
+            grade.metrics.update(zip(names, results_between(*exact.terms[:3], theirs)))
+            return
         found = Sample(self.agent, other, self.seed).estimates(size, name)
         grade.samples.update({name: found[name] for name in names})
         grade.metrics.update({name: found[name].mean for name in names})

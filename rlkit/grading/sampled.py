@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlkit.basics.random import Random
+from rlkit.basics.random import Random, combine
 from rlkit.compiler.calls import Call
 from rlkit.compiler.choice import KERNEL
 from rlkit.compiler.marks import Memory
@@ -32,6 +32,7 @@ class Totals(Memory):
     def __init__(self, tallies: int) -> None:
         self.episodes = self.steps = self.fewest = self.in_a_row = self.batches = self.wins = self.losses = 0
         self.luck = 0  # the random numbers that each sample starts from
+        self.is_shared = False  # each episode starts from numbers of its own, which both seats share
         self.sums: Array = np.zeros((BATCHES, 2 + tallies))  # episodes, score, tallies
 
 
@@ -45,6 +46,7 @@ def _play(agent: Agent, match: Match, totals: Totals) -> None:
         if game.continuing and not over:
             match.reset(0)
         else:
+            match.rng.state = combine(totals.luck, episode // game.players) if totals.is_shared else match.rng.state
             state, _, _, over = match.begin(episode % game.players)
         while not (over or match.is_cut_off(state)):
             pace(max(episode / totals.episodes, (steps + match.length) / totals.steps))
@@ -63,15 +65,18 @@ def _play(agent: Agent, match: Match, totals: Totals) -> None:
 class Sample:
     """Play by the agent's policy, alone or against an opponent. Each sample starts from the same random numbers."""
 
-    def __init__(self, agent: Agent, opponent: Agent | None, seed: int) -> None:
+    def __init__(self, agent: Agent, opponent: Agent | None, seed: int, opening: tuple[int, int] | None = None) -> None:
+        """With an `opening` of the fewest and the most random moves, all agents meet the same starts."""
         self.game, self.seed = agent.learner.game, seed
         terms = self.game, Reward(), Random(seed), True
         self.match = Duel(*terms, opponent, True) if opponent else Match(*terms)
         self.totals = Totals(len(self.match.tallies))
+        self.match.open_with(*opening or (0, 0))
+        self.totals.is_shared = opening is not None
         self.play = Call(_play, agent, self.match, self.totals, cost=2 * KERNEL)
         self.seconds_to_move = sum(each.seconds_to_move() for each in (agent, opponent) if each)
 
-    def estimates(self, size: Size, against: str, batches: int = BATCHES) -> dict[str, Estimate]:
+    def totals_of(self, size: Size, batches: int = BATCHES) -> Totals:
         game, totals = self.game, self.totals
         totals.episodes = size.episodes + size.episodes % game.players  # as many from either seat
         totals.steps, totals.fewest, totals.batches = size.steps or NO_LIMIT, size.fewest, batches
@@ -79,6 +84,10 @@ class Sample:
         totals.in_a_row = max(likely // STRETCHES, 1) if game.continuing else game.players
         totals.luck = Random(self.seed, STREAM).state
         self.play(self.seconds_to_move)
+        return totals
+
+    def estimates(self, size: Size, against: str, batches: int = BATCHES) -> dict[str, Estimate]:
+        game, totals = self.game, self.totals_of(size, batches)
         found = of_batches(
             totals.sums[:, 0], totals.sums[:, 1:], lambda means: {"return": means[0], **game.metrics(means[1:])}
         )

@@ -45,6 +45,10 @@ class Agent(Memory):
         self.learner.values(self.memory, view, values)
         return values
 
+    def values_in(self, state: Any) -> Array:
+        """Those of the legal moves, in the game's order. They are valid until the next call."""
+        return self.values(self.look(state, 0, False))
+
     def chances(self, view: View, values: Array) -> Array:
         chances, total = self._chances[: len(values)], 0.0
         self.learner.chances(self.memory, view, values, chances)
@@ -85,6 +89,13 @@ def untrained(learner: Learner[Any], seed: int) -> Agent:
 def baseline(learner: Learner[Any], game: Any, gamma: float, seed: int) -> Agent:
     """A player that does not learn, and so sees the game as it is."""
     return untrained(learner.bind(game=game, encoder=Encoder().bind(game=game), gamma=gamma), seed)
+
+
+def searching(search: Learner[Any], agent: Agent, seed: int) -> Agent:
+    """A player that looks ahead, and asks the agent where it stops."""
+    player = baseline(search, agent.learner.game, agent.learner.gamma, seed)
+    player.memory.guide = agent
+    return player
 
 
 def at_random(game: Any) -> Agent:

@@ -72,7 +72,7 @@ def require_agreement(setup: Setup) -> None:
     if not (setup.mode and setup.classes["learner"].trains and (foreign := setup.foreign_compiled_classes())):
         return
     facing = player(setup, "opponent", setup.game, 0)
-    if facing and "copyable" in facing.learner.needs:
+    if facing and facing.learner.searches:
         return
     if (difference := _first_difference(setup, True)) and not _first_difference(setup, False):
         raise BadInput(

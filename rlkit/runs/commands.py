@@ -27,7 +27,8 @@ def command(*words: object) -> str:
 
 def _flat(config: dict[str, Any]) -> dict[str, Any]:
     """Names first, and the budget before the schedules that follow it."""
-    names = {kind: config[kind]["name"] for kind in ("game", "opponent", "learner", "encoder", "reward", "exploration")}
+    kinds = "game", "opponent", "learner", "encoder", "reward", "exploration", "search"
+    names = {kind: config[kind]["name"] for kind in kinds}
     parts = {key: value for key, value in flat(config).items() if not key.endswith(".name")}
     return {"game": names["game"]} | {key: parts[key] for key in parts if key.startswith("game.")} | names | parts
 

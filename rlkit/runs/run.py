@@ -10,13 +10,14 @@ from rlkit.config.sections import is_code
 from rlkit.config.setup import Setup
 from rlkit.config.user_files import names_file
 from rlkit.errors import BadInput
+from rlkit.grading.grader import score_among
 from rlkit.play.agent import Agent
 from rlkit.runs.behaviour import require_unchanged
 from rlkit.runs.commands import SHOWN_WITH
 from rlkit.storage.files import as_stored, read_columns, read_tree, reading
 from rlkit.storage.folder import RunFolder
-from rlkit.storage.stored_config import MISSING, require_as_trained, setup_from, stored_setup
-from rlkit.training.players import examined, stored_agent
+from rlkit.storage.stored_config import MISSING, PLAYING, played_with, require_as_trained, setup_from, stored_setup
+from rlkit.training.players import examined, stored_agent, with_search
 
 
 def _agent_is_of(own: dict[str, Any], folder: RunFolder) -> bool:
@@ -29,7 +30,7 @@ def _agent_is_of(own: dict[str, Any], folder: RunFolder) -> bool:
 
 def score_name(result: dict[str, Any]) -> str:
     """The metric that runs of this game are ranked by."""
-    return str(next(iter(result["goal"]), "return"))
+    return score_among(result["goal"], result["runs"][0]["metrics"])
 
 
 class Run:
@@ -44,21 +45,29 @@ class Run:
         """Without a folder, `kept` has the `agent`, the `curves` and the `episodes`."""
         self.seed, self.result, self.folder = setup.own_seed(seed, folder), result, folder
         self.setup, self.kept = setup.at(folder).for_seed(self.seed), kept
+        self.playing = self.setup  # with the `search` and the `grade_on` that it was opened with
         vars(self).update(kept)
 
     @classmethod
     def open(cls, path: Path, given: dict[str, Any]) -> Self:
-        """`given` may pick a seed and bring plugin classes. It cannot relabel the run."""
-        folder, plugins = RunFolder(path), {key: value for key, value in given.items() if key in SECTIONS}
+        """`given` may pick a seed, bring plugin classes, and say how to play. It cannot relabel the run."""
+        folder, plugins = RunFolder(path), {key: given[key] for key in given if key in SECTIONS and key not in PLAYING}
         setup, finished = stored_setup(folder, plugins), folder.result()
         if result := finished or folder.latest_result():
             run = cls(setup if finished else setup_from(result["config"], plugins), result, path, given.get("seed"))
-            for key in given.keys() - {"seed", *SECTIONS}:
+            for key in given.keys() - {"seed", *SECTIONS, *PLAYING}:
                 require_as_trained(key, given[key], run.config.get(key, MISSING))
             if finished or _agent_is_of(run.own, folder):
                 run._require_unedited(folder, plugins)
+                run.playing = played_with(run.setup, given).for_seed(run.seed)
                 return run
         raise BadInput(f"{path} is not finished. Finish it with `rlkit resume`.")
+
+    def of_seed(self, seed: int) -> "Run":
+        """Another seed of a saved run."""
+        other = Run(self.setup, self.result, self.folder, seed)
+        other.playing = self.playing.for_seed(seed)
+        return other
 
     def _require_unedited(self, folder: RunFolder, plugins: dict[str, Any]) -> None:
         """With another encoder or game than it was trained with, an agent would be shown doing nonsense."""
@@ -98,10 +107,15 @@ class Run:
         assert self.folder, "a run without a folder is given its agent"
         return stored_agent(RunFolder(self.folder), self.setup.plugins().learner, self.seed)
 
-    @property
+    @functools.cached_property
+    def player(self) -> Agent:
+        """The agent with its search, if it has one."""
+        return with_search(self.agent, self.playing, self.seed)
+
+    @functools.cached_property
     def examined(self) -> Agent:
-        """The agent in the game that it is graded on."""
-        return examined(self.agent, self.setup, self.seed)
+        """The same in the game that it is graded on."""
+        return with_search(examined(self.agent, self.playing, self.seed), self.playing, self.seed)
 
     @functools.cached_property
     def curves(self) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import copy
 from typing import Any
 
-from rlkit.config.registry import KINDS, SECTIONS, registry
+from rlkit.config.registry import KINDS, NO_SEARCH, SECTIONS, registry
 from rlkit.config.resolver import resolve
 from rlkit.config.sections import CLASS, is_code, section_from
 from rlkit.config.setup import Setup
@@ -14,6 +14,7 @@ from rlkit.storage.files import read_json, reading
 from rlkit.storage.folder import RunFolder, is_part_of
 
 MISSING = object()
+PLAYING = ("search", "grade_on")  # what may be given anew when a run is opened
 
 
 def require_as_trained(key: str, value: Any, stored: Any) -> None:
@@ -44,6 +45,21 @@ def setup_from(config: dict[str, Any], given: dict[str, Any]) -> Setup:
     game = given.get("game")
     is_retyped = is_code(game) or (isinstance(game, dict) and code_named_by(setup.game) in game)
     return resolve(config, stored=True) if is_retyped else setup
+
+
+def played_with(setup: Setup, given: dict[str, Any]) -> Setup:
+    """With another `search` or `grade_on`, which have no bearing on what was learned."""
+    changes = {key: given[key] for key in PLAYING if key in given}
+    if "search" in changes:
+        own, said = setup.config["search"], section_from("search", changes["search"])[0]
+        said["name"] = said.get("name") or (own["name"] if len(said) > 1 else NO_SEARCH)
+        changes["search"] = own | said if said["name"] == own["name"] else said
+    if not changes:
+        return setup
+    setup.require("game")
+    classes = {kind: setup.config[kind] | {CLASS: setup.classes[kind]} for kind in KINDS}
+    other = resolve(setup.config | classes | changes, setup.trusted, stored=True)
+    return other.copy(home=setup.home, packages=setup.packages)
 
 
 def stored_setup(folder: RunFolder, given: dict[str, Any]) -> Setup:

@@ -14,15 +14,18 @@ from rlkit.config.setup import Setup
 from rlkit.contracts.game_tools import is_fast
 from rlkit.grading.grader import Grade, Grader, Metrics
 from rlkit.grading.intervals import of_batches
+from rlkit.grading.ladder import Ladder
 from rlkit.grading.sampled import BATCHES, Size
 from rlkit.grading.solver import meets, model_of
+from rlkit.play.agent import Agent
 from rlkit.play.match import Duel
 from rlkit.storage.tree import refuse_nan
 from rlkit.training.loop_state import NEVER
-from rlkit.training.players import examined, player
+from rlkit.training.players import examined, player, with_search
 from rlkit.training.session import Session
 
 SEARCHED_GAMES = {True: Size(200, 4000, 20), False: Size(20)}  # by whether the other player searches at machine speed
+SEARCHED_STEPS = 1000  # of a sample, if the agent searches
 SEARCHED_POSITIONS = 10_000  # in a larger game, a searcher is not asked about every position
 TEN_PER_DECADE = (100, 125, 160, 200, 250, 320, 400, 500, 640, 800, 1000)
 
@@ -47,7 +50,15 @@ class GradedSession(Session):
         steps, every = self.settings.steps or 10_000, self.settings.evaluate_every
         points = steps // every if every else 0 if every == 0 else int(8 * math.log10(steps) - 18)
         with repeating(points * self.agent.learner.trains):
-            return Grader(examined(self.agent, self.setup, self.seed), self.seed)
+            return self._grader_of(examined(self.agent, self.setup, self.seed))
+
+    def _grader_of(self, agent: Agent) -> Grader:
+        rival, game = self.setup.player("rival"), agent.learner.game
+        ladder = Ladder(agent, rival, self.seed, self._is_quick(game, rival)) if self.setup.has_ladder else None
+        return Grader(agent, self.seed, ladder)
+
+    def _is_quick(self, game: Any, learner: Any) -> bool:
+        return bool(self.setup.mode) and is_fast(game) and is_compiled(learner)
 
     def prepare(self) -> None:
         if self.loop.steps == 0 and (model := model_of(self.loop.game)):
@@ -108,21 +119,25 @@ class GradedSession(Session):
     def share_done(self) -> float:
         return min(1.0, max(done / (total or math.inf) for done, total in self._totals()))
 
-    def _add_games(self, grade: Grade) -> None:
+    def _add_games(self, grader: Grader, grade: Grade) -> None:
         """Against the opponent, and against the rival unless an exact grade has the usual one already."""
-        game, is_usual = self.grader.agent.learner.game, self.settings.rival == main_config()["rival"]
+        game, is_usual = grader.agent.learner.game, self.settings.rival == main_config()["rival"]
         for role in ROLES[: 1 if is_usual and grade.metrics["exact"] else 2]:
             if other := player(self.setup, role, game, self.seed):
-                searches, is_quick = "copyable" in other.learner.needs, is_fast(game) and is_compiled(other.learner)
-                is_quick &= bool(self.setup.mode)
+                searches, is_quick = other.learner.searches, self._is_quick(game, other.learner)
+                searches |= bool(self.setup.classes["search"]) and not grade.metrics["exact"]
                 size, model = SEARCHED_GAMES[is_quick] if searches else sample_size(self.setup), model_of(game)
                 size = size._replace(episodes=min(size.episodes, self.settings.grade_episodes))
                 may_ask_all = not searches or bool(is_quick and model and model.positions <= SEARCHED_POSITIONS)
-                self.grader.add_games(grade, self.setup.label(role), other, size, may_ask_all)
+                grader.add_games(grade, self.setup.label(role), other, size, may_ask_all)
 
     def _grade(self) -> Grade:
-        grade, log = self.grader.measure(sample_size(self.setup), full=True), self.loop.log[: self.loop.episodes]
-        self._add_games(grade)
+        grader, size = self.grader, sample_size(self.setup)
+        if self.setup.classes["search"]:
+            grader = self._grader_of(with_search(grader.agent, self.setup, self.seed))
+            size = size._replace(steps=size.steps and min(size.steps, SEARCHED_STEPS))
+        grade, log = grader.measure(size, full=True), self.loop.log[: self.loop.episodes]
+        self._add_games(grader, grade)
         if len(log) and self._has_own_score:
             recent = log[-max(1, len(log) // 5) :]
             firsts = np.unique(np.linspace(0, len(recent), BATCHES, endpoint=False).astype(int))
@@ -140,7 +155,8 @@ class GradedSession(Session):
         """The final grade, the whole curve, and the episodes that were logged."""
         refuse_nan(self.agent.memory, self.agent.index.size)
         loop, grade = self.loop, self._grade()
-        last, curve = self._point(grade.point()), self.curve
+        unsearched = self.grader.glance(sample_size(self.setup)) if self.setup.classes["search"] else grade.point()
+        last, curve = self._point(unsearched), self.curve
         if curve and curve[-1]["steps"] == loop.steps:
             last, curve = last | {name: curve[-1][name] for name in last.keys() & {"training_return"}}, curve[:-1]
         curve, log = [*curve, last], loop.log[: loop.episodes].tolist()
@@ -160,6 +176,7 @@ class GradedSession(Session):
                 **({"goal": self.grader.goal} if self.setup.draws_once else {}),
                 **({"steered": self.steering} if self.steering else {}),
                 **({"samples": samples} if samples else {}),
+                **({"ladder": [rung._asdict() for rung in grade.rungs]} if grade.rungs else {}),
                 **({"sampled_because": grade.obstacle} if grade.obstacle else {}),
             },
             "compiled": self.was_compiled or (self.setup.mode is True and self.setup.is_fast),

@@ -4,23 +4,41 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from rlkit.compiler.marks import is_compiled
 from rlkit.config.players import ROLES, SavedPlayer
 from rlkit.config.setup import Setup
 from rlkit.config.text_files import user_path
 from rlkit.errors import BadInput, Misfit
-from rlkit.play.agent import Agent, baseline, untrained
+from rlkit.play.agent import Agent, baseline, searching, untrained
 from rlkit.storage.files import read_tree, reading, replacing
 from rlkit.storage.folder import RunFolder, is_part_of
-from rlkit.storage.stored_config import stored_setup
+from rlkit.storage.stored_config import played_with, stored_setup
 from rlkit.storage.tree import restore
+from rlkit.training.rows import parts_of
+
+
+def _shapes_of_nets(agent: Agent) -> list[tuple[int, ...]]:
+    """Machine code reads them without bounds checks."""
+    arrays = parts_of(agent.memory, np.ndarray) if agent.learner.rounds_freely and is_compiled(agent.learner) else ()
+    return [array.shape for array in arrays if array.dtype == np.float32]
 
 
 def stored_agent(folder: RunFolder, learner: Any, seed: int) -> Agent:
     agent, file = untrained(learner, seed), folder.agent_file(seed)
     with reading(file):
+        shapes = _shapes_of_nets(agent)
         restore(read_tree(file), {"agent": agent})
+        if _shapes_of_nets(agent) != shapes:
+            raise ValueError("its net has another size than its settings give it")
         agent.index.rebuild()
     return agent
+
+
+def with_search(agent: Agent, setup: Setup, seed: int) -> Agent:
+    search = setup.unbound("search")
+    return searching(search, agent, seed) if search else agent
 
 
 def examined(agent: Agent, setup: Setup, seed: int) -> Agent:
@@ -45,7 +63,7 @@ def _source(setup: Setup, role: str, saved: SavedPlayer) -> tuple[RunFolder, Set
         )
     if not folder.agent_file(seed := other.own_seed(saved.seed, folder.path)).exists():
         raise BadInput(f"{folder.path} holds no trained agent yet.")
-    return folder, other, seed
+    return folder, played_with(other, {"search": saved.search} if saved.search else {}), seed
 
 
 def player(setup: Setup, role: str, game: Any, seed: int) -> Agent | None:
@@ -53,7 +71,7 @@ def player(setup: Setup, role: str, game: Any, seed: int) -> Agent | None:
     if not isinstance(spelled := setup.player(role), SavedPlayer):
         return spelled and baseline(spelled, game, setup.settings.gamma, seed)
     folder, other, own_seed = _source(setup, role, spelled)
-    return stored_agent(folder, other.bound_to(game).learner, own_seed)
+    return with_search(stored_agent(folder, other.bound_to(game).learner, own_seed), other, own_seed)
 
 
 def with_saved_players(setup: Setup) -> Setup:

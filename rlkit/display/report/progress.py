@@ -12,6 +12,7 @@ from rlkit.display.report.curves import Columns, by_episode, by_steps, episodes_
 from rlkit.display.verdict import MEANINGS
 from rlkit.grading.grader import Grader
 from rlkit.grading.intervals import Estimate, is_share, of_mean
+from rlkit.grading.ladder import DEPTH, FEW_GAMES
 from rlkit.grading.sampled import Size
 from rlkit.play.agent import at_random
 from rlkit.runs.run import Run
@@ -66,9 +67,11 @@ def learning_chart(metric: str, logs: Mapping[str, Columns], levels: Levels) -> 
     log_x = len(set(np.diff(longest[:-1]))) > 3 and longest[-1] > 1000
     scales = Scales("training steps", metric, is_share(metric), log_x, log_y)
     meaning = f"{MEANINGS[metric].capitalize()}. " if metric in MEANINGS else ""
-    note = f"{meaning}Graded without exploration. {BANDS * _has_seeds(logs)}"
+    note = f"{meaning}Graded without exploration or search. {BANDS * _has_seeds(logs)}"
     counts = np.concatenate([columns.get("graded_episodes", []) for columns in logs.values()])
-    if len(counts := counts[np.isfinite(counts)]):
+    if metric == DEPTH:
+        note += f" Each depth is tried in up to {FEW_GAMES} games, so the line jumps about."
+    elif len(counts := counts[np.isfinite(counts)]):
         sizes = " to ".join(f"{count:,.0f}" for count in np.unique([counts.min(), counts.max()]))
         note += f" Each grade is sampled from {sizes} episodes" + (
             "." if _has_seeds(logs) else ", and the band is its 95% interval."

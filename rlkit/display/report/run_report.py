@@ -14,7 +14,7 @@ from rlkit.display.verdict import verdict
 from rlkit.errors import BadInput
 from rlkit.runs.commands import reproducing
 from rlkit.runs.run import Run, score_name
-from rlkit.training.players import examined
+from rlkit.training.players import examined, with_search
 
 log = logging.getLogger("rlkit")
 
@@ -24,12 +24,14 @@ def _replays(run: Run) -> dict[str, list[Frame]]:
     if steps and run.agent.learner.trains:
         point = early_point(run)
         agents[f"after {point:,} steps" if point else "before training"] = agent_after(run, point)
-    agents[f"after {steps:,} steps" if steps else "without training"] = run.agent
+    last = (f"after {steps:,} steps" if steps else "without training") + ", with search" * bool(
+        run.setup.classes["search"]
+    )
+    agents[last] = run.agent
     episodes, with_truth = usual_episodes(run.agent), run.metrics["exact"]
-    return {
-        title: list(frames(examined(agent, run.setup, run.seed), 0, episodes, STORED_STEPS, with_truth))
-        for title, agent in agents.items()
-    }
+    agents = {title: examined(agent, run.setup, run.seed) for title, agent in agents.items()}
+    agents[last] = with_search(agents[last], run.setup, run.seed)  # as it was graded
+    return {title: list(frames(agent, 0, episodes, STORED_STEPS, with_truth)) for title, agent in agents.items()}
 
 
 def _played(run: Run) -> dict[str, Any]:
@@ -37,8 +39,8 @@ def _played(run: Run) -> dict[str, Any]:
     replays, players = _replays(run), run.setup.game.players
     has_truth = any(frame.values.has_truth for each in replays.values() for frame in each)
     return {
-        "reels": {title: reel(each, pace(each[0].picture, players)) for title, each in replays.items()},
-        "learned": learned(run.examined, replays),
+        "reels": {title.capitalize(): reel(each, pace(each[0].picture, players)) for title, each in replays.items()},
+        "learned": learned(examined(run.agent, run.setup, run.seed), replays),
         "truth": TRUTH * has_truth,
         "weights": weight_table(run.agent),
     }
@@ -53,7 +55,7 @@ def run_page(run: Run) -> str:
         unplayable = str(error)
         log.warning(f"The report has no replay. {error}")
     label = run.config["learner"]["name"]
-    metrics = dict.fromkeys([*run.result["goal"], "return"])
+    metrics = dict.fromkeys([*run.result["goal"], score_name(run.result), "return"])
     return render(
         "run.html",
         verdict=verdict(run),

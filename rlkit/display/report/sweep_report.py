@@ -107,7 +107,7 @@ def sweep_page(summary: Summary) -> str:
         summary=summary,
         title=f"A sweep over {', '.join(summary.varied)}" if summary.varied else "A sweep",
         headings=headings,
-        lines=zip(summary.ranked, lines),
+        lines=lines,
         legend=legend(summary),
         others=[(row, settings_of(row)) for row in summary.others],
         sections=[_section(summary, game, rows) for game, rows in summary.groups.items()],

@@ -1,0 +1,54 @@
+"""A tournament's tables as rows of text, for the terminal and the report."""
+
+import math
+
+from rlkit.display.verdict import counted, figure, with_interval
+from rlkit.tournaments.league import League
+
+SHARE = "points_share"
+
+
+def title_of(league: League) -> str:
+    game, count = league.field.setup.config["game"], len(league.standings)
+    return f"A tournament of {count:,} player{'s' * (count > 1)} in {game.get('id', game['name'])}"
+
+
+def league_rows(league: League) -> tuple[list[str], list[list[str]]]:
+    """The headings, and a line for each player."""
+    is_duel, lines = league.points is not None, []
+    others = [name for name in league.standings[0].figures if name != league.metric]
+    others = [name for name in others if all(name in each.figures for each in league.standings)]
+    for rank, each in zip(league.ranks(), league.standings):
+        reach = f" ± {each.elo.high - each.elo.mean:.0f}" if league.obstacle and each.elo and each.elo.high else ""
+        figures = [figure(SHARE if is_duel else name, each.figures[name]) for name in others]
+        elo = [f"{each.elo.mean:.0f}{reach}"] if each.elo else []
+        lines.append([str(rank), each.name, with_interval(league.metric, each.score), *elo, *figures])
+    return ["rank", "player", *(["score", "elo"] if is_duel else [league.metric]), *others], lines
+
+
+def points_text(share: float) -> str:
+    """In whole percent, though never 0 or 100 by rounding."""
+    if math.isnan(share):
+        return "–"
+    return f"{100 * (min(max(share, 0.01), 0.99) if 0 < share < 1 else share):.0f}"
+
+
+def legend(league: League) -> list[str]:
+    rules, (fewest, most) = league.rules, league.rules.opening
+    if league.points is None:
+        exam = f"{league.obstacle}. So each played {counted(rules.games)} from the same starts. Intervals are 95%."
+        lines = [f"All took the same exam. {exam if league.obstacle else 'These figures are exact.'}"]
+    else:
+        moves = f"{f'{fewest} to ' * (fewest < most)}{most} random move{'s' * (most != 1)}"
+        starts = (
+            f"the same {(rules.games + 1) // 2:,} openings of {moves}, from both seats" if most else "from the start"
+        )
+        games = counted(rules.games + rules.games % 2, 2)
+        basis = f"{league.obstacle}. So each pair played {games}: {starts}. Intervals are 95%."
+        lines = [
+            "The score is the share of the points, where a draw is half a point. The ratings average 1500.",
+            basis if league.obstacle else "These figures are exact: every possible game counts, from both seats.",
+        ]
+    if strangers := league.field.strangers:
+        lines.append(f"These were trained with other settings of the game: {', '.join(strangers)}.")
+    return lines

@@ -1,0 +1,67 @@
+"""In a game that cannot be solved: how deep a searcher may look, and still lose to the agent."""
+
+import dataclasses
+from typing import Any, NamedTuple
+
+from rlkit.grading.sampled import Sample, Size
+from rlkit.play.agent import Agent, baseline
+
+DEPTH = "depth_beaten"  # the metric
+OPENING = 2, 6  # the fewest and the most random moves
+FEW_GAMES, GAMES = 20, 100  # at each depth on the way up, and at the two that decide
+MOST_STEPS = {True: 200_000, False: 600}  # that the searcher plays for one move, by whether it runs at machine speed
+
+
+class Rung(NamedTuple):
+    depth: int
+    wins: int
+    losses: int
+    games: int
+
+    @property
+    def is_won(self) -> bool:
+        return self.wins > self.losses
+
+
+class Ladder:
+    def __init__(self, agent: Agent, searcher: Any, seed: int, is_fast: bool) -> None:
+        self.agent, self.searcher, self.seed, self.most_steps = agent, searcher, seed, MOST_STEPS[is_fast]
+        self.samples: dict[int, Sample | None] = {}
+
+    def _sample(self, depth: int) -> Sample | None:
+        """None if the search would take too long."""
+        learner = self.agent.learner
+        other = baseline(dataclasses.replace(self.searcher, depth=depth), learner.game, learner.gamma, self.seed)
+        if depth > 1 and (other.learner.search_steps > self.most_steps or depth > learner.game.max_steps):
+            return None
+        return Sample(self.agent, other, self.seed, OPENING)
+
+    def _rung(self, depth: int, games: int) -> Rung | None:
+        if depth not in self.samples:
+            self.samples[depth] = self._sample(depth)
+        if not (sample := self.samples[depth]):
+            return None
+        totals = sample.totals_of(Size(games))
+        return Rung(depth, totals.wins, totals.losses, totals.episodes)
+
+    def climbed(self, most_games: int) -> list[Rung]:
+        """The highest rung that it wins, and the next one. Either is missing if there is none."""
+        rungs, games = list[Rung](), min(FEW_GAMES, most_games)
+        while rung := self._rung(len(rungs) + 1, games):
+            rungs.append(rung)
+            if not rung.is_won:
+                break
+        if most_games <= games:
+            return rungs[-2 if not rungs[-1].is_won else -1 :]
+        return self._decided(max(len(rungs) - 1, 1), min(GAMES, most_games))
+
+    def _decided(self, depth: int, games: int) -> list[Rung]:
+        """From this depth down while it loses, or else up while it wins."""
+        won = lost = None
+        while not (won and lost) and depth > 0 and (rung := self._rung(depth, games)):
+            won, lost, depth = (rung, lost, depth + 1) if rung.is_won else (won, rung, depth - 1)
+        return [rung for rung in (won, lost) if rung]
+
+
+def depth_of(rungs: list[Rung]) -> int:
+    return rungs[0].depth if rungs[0].is_won else 0

@@ -1,0 +1,1 @@
+"""Saved agents and baselines, everyone against everyone."""

@@ -1,0 +1,168 @@
+"""Who takes part, and in which game. An entry that cannot is named with its reason; none of its code is run."""
+
+import collections
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+from rlkit.config.players import SavedPlayer, label, section_of, spelled
+from rlkit.config.resolver import resolve
+from rlkit.config.setup import Setup
+from rlkit.config.text_files import user_path
+from rlkit.config.values import typed, updated
+from rlkit.errors import BadInput, Diverged, Misfit, RlkitError
+from rlkit.play.agent import Agent, baseline, untrained
+from rlkit.runs.commands import SHOWN_WITH
+from rlkit.runs.run import Run
+from rlkit.storage.stored_config import played_with
+from rlkit.storage.tree import refuse_nan
+from rlkit.training.players import with_search
+
+ALL_SEEDS = "all"
+
+
+class Entry(NamedTuple):
+    name: str
+    agent: Agent
+
+
+class Field(NamedTuple):
+    setup: Setup  # of the exam: its game and `grade_on`, and in `met` the classes of all entries
+    entries: list[Entry]
+    left_out: dict[str, str]  # each with its reason
+    strangers: list[str]  # the entries that were trained with other settings of the game
+
+
+@contextmanager
+def _unless_it_fails(name: str, left_out: dict[str, str]) -> Iterator[None]:
+    try:
+        yield
+    except Diverged:
+        left_out[name] = "What it has learned holds NaN."
+    except RlkitError as error:
+        left_out[name] = " ".join(str(error).split())
+    except (ArithmeticError, AttributeError, LookupError, MemoryError, TypeError, ValueError) as error:
+        left_out[name] = f"It is damaged: {error}"
+
+
+def _sections(player: Any, is_alone: bool) -> list[dict[str, Any]]:
+    """A folder that holds runs, as a sweep does, stands for all of them."""
+    text = os.fspath(player)
+    section = {"name": "saved", "dir": text} if not isinstance(player, str) or "=" in text else {}
+    section = section if section and (text != player or user_path(text).is_dir()) else section_of(text)
+    if "dir" not in section and user_path(section["name"]).is_file():
+        raise BadInput("It is a file, and a player is a run's folder.")
+    if "dir" not in section or (path := user_path(section["dir"])).joinpath("run.json").exists():
+        return [{"seed": ALL_SEEDS} | section if is_alone else section]
+    inner = [each for each in path.iterdir() if each.is_dir() and each.name[0] != "."] if path.is_dir() else []
+    inner = sorted(inner, key=lambda each: (len(each.name) * each.name.isdigit(), each.name))
+    has_runs = any((each / "run.json").exists() for each in inner)
+    return [section | {"dir": str(each)} for each in inner] if has_runs else [section]
+
+
+def _opened(section: dict[str, Any], code: dict[str, Any]) -> list[tuple[SavedPlayer, Run]]:
+    said = {key: value for key, value in section.items() if key != "name" and (key, value) != ("seed", ALL_SEEDS)}
+    saved = SavedPlayer(**updated(SavedPlayer, {"seed": None, "search": None}, said, "A saved player", ""))
+    given = code | {key: value for key, value in asdict(saved).items() if key != "dir" and value is not None}
+    run = Run.open(user_path(saved.dir), given)
+    for kind in (kind for kind in SHOWN_WITH[1:] if kind in run.setup.absent):
+        raise BadInput(f"It needs its own {kind} '{run.config[kind]['name']}', and a tournament runs no entry's code.")
+    run.setup.require("game")
+    if section.get("seed") != ALL_SEEDS or len(run.setup.seeds) == 1:
+        return [(saved, run)]
+    return [(SavedPlayer(saved.dir, seed, saved.search), run.of_seed(seed)) for seed in run.setup.seeds]
+
+
+def _candidates(players: list[Any], code: dict[str, Any], left_out: dict[str, str]) -> list[tuple[str, Any]]:
+    """Each `Run` or unbound baseline, with the shortest name that tells it from the others."""
+    found: list[tuple[Any, Any]] = []
+    for number, player in enumerate(players, 1):
+        if isinstance(player, Run):
+            name = str(player.folder or f"{player.config['learner']['name']} {number}")
+            search = player.playing.config["search"] if player.playing is not player.setup else None
+            found.append((SavedPlayer(name, player.seed if len(player.runs) > 1 else None, search), player))
+            continue
+        if not isinstance(player, str | os.PathLike):
+            raise BadInput(f"{player!r} is no player. Give a Run, a run's folder or a baseline's name.")
+        with _unless_it_fails(str(player), left_out):
+            sections = _sections(player, len(players) == 1)
+            for section in sections:
+                with _unless_it_fails(str(player if len(sections) == 1 else section["dir"]), left_out):
+                    own = "dir" not in section and spelled("player", str(player))
+                    found += [(own, own)] if own else _opened(section, code)
+    short = collections.Counter(label(each) for each, _ in found)
+    names, seen = [label(each, in_full=short[label(each)] > 1) for each, _ in found], collections.Counter[str]()
+    for place, name in enumerate(names):
+        seen[name] += 1
+        names[place] = name if seen[name] == 1 else f"{name} ({seen[name]})"
+    return [(name, candidate) for name, (_, candidate) in zip(names, found)]
+
+
+def _exam(runs: list[Run], given: dict[str, Any]) -> Setup:
+    """The game that most of the runs were trained on."""
+    grade_on = {"grade_on": given.get("grade_on", {})}
+    if not runs:
+        return resolve({"game": given["game"], **grade_on})
+    keys = [(run.config["game"]["name"], json.dumps(run.config["game"], sort_keys=True, default=id)) for run in runs]
+    counts = collections.Counter(part for key in keys for part in key)
+    usual = runs[keys.index(max(keys, key=lambda key: (counts[key[0]], counts[key[1]])))]
+    return played_with(usual.setup, grade_on | {"search": None}).for_seed(usual.seed)
+
+
+def _differences(run: Run, exam: Setup) -> str:
+    own, usual = run.config["game"], exam.config["game"]
+    names = [name for name in own if own[name] != usual.get(name) and name not in exam.settings.grade_on]
+    texts = {name: typed(own[name]) for name in (["name"] if "name" in names else names)}
+    words = [f"game.{name}={text if len(text) < 40 else '…'}".replace(".name", "") for name, text in texts.items()]
+    return " ".join(words + [f"seed={run.seed}"] * (exam.draws_once and run.setup.game._seed != exam.game._seed))
+
+
+def _require_fit(game: Any, *plugins: Any) -> None:
+    for plugin in filter(None, plugins):
+        if lack := plugin.misfit(game):
+            raise Misfit(f"It needs {lack}, which this game does not offer.")
+
+
+def _agent(candidate: Any, exam: Setup, game: Any) -> Agent:
+    if not isinstance(candidate, Run):
+        _require_fit(game, candidate)
+        return baseline(candidate, game, exam.settings.gamma, exam.settings.seed)
+    run, own = candidate, candidate.setup.game
+    is_alike = (own.move_count, own.players, own.observation) == (game.move_count, game.players, game.observation)
+    may_differ = game.players == 1 and not exam.draws_once and run.config["game"]["name"] == exam.config["game"]["name"]
+    if not is_alike or (_differences(run, exam) and not may_differ):
+        raise Misfit(f"It was trained on another game than the others: {_differences(run, exam) or 'its own class'}.")
+    learner = run.setup.bound_to(game).learner
+    _require_fit(game, learner, learner.encoder, run.playing.unbound("search"))
+    refuse_nan(run.agent.memory, run.agent.index.size)
+    agent = Agent(learner, run.agent.memory, run.agent.index) if learner.trains else untrained(learner, run.seed)
+    return with_search(agent, run.playing, run.seed)
+
+
+def _classes(candidates: Iterable[Any]) -> tuple[type, ...]:
+    lists = (
+        [each.playing.classes[kind] for kind in SHOWN_WITH] if isinstance(each, Run) else [type(each)]
+        for each in candidates
+    )
+    return tuple({cls: None for classes in lists for cls in classes})
+
+
+def gather(players: list[Any], given: dict[str, Any]) -> Field:
+    """`given` may hold the `game`, with its code if that is the organiser's own, and `grade_on`."""
+    left_out: dict[str, str] = {}
+    candidates = _candidates(players, {"game": given["game"]} if "game" in given else {}, left_out)
+    runs = [each for _, each in candidates if isinstance(each, Run)]
+    if not runs and "game" not in given:
+        reasons = [f"{name} is left out: {reason}" for name, reason in left_out.items()]
+        raise BadInput("\n".join([*reasons, "No saved run tells which game to play. Name one, or add game=NAME."]))
+    exam, entries, strangers = _exam(runs, given), [], []
+    for name, candidate in candidates:
+        with _unless_it_fails(name, left_out):
+            game = exam.exam_game if exam.exam_game.copyable else exam.exam_plugins().game
+            entries.append(Entry(name, _agent(candidate, exam, game)))
+            strangers += [name] * bool(isinstance(candidate, Run) and _differences(candidate, exam))
+    met = _classes(each for name, each in candidates if name not in left_out)
+    return Field(exam.copy(met=met), entries, left_out, strangers)

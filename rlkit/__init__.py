@@ -10,7 +10,7 @@ from rlkit.basics.table import Index, Table
 from rlkit.basics.trajectory import Remembered, Trajectory
 from rlkit.compiler.calls import kernel, vectorised
 from rlkit.compiler.marks import Memory, compiled
-from rlkit.compiler.primitives import Array, as_floats, call_python, items, pace, put, take
+from rlkit.compiler.primitives import Array, add_rows, as_floats, call_python, items, pace, put, take
 from rlkit.config.hooks import hookimpl
 from rlkit.config.text_files import read_yaml, user_path
 from rlkit.contracts.encoder import Encoder
@@ -34,7 +34,7 @@ __all__ = [
     "Array", "BadInput", "Box", "Cell", "Colour", "Disc", "Diverged", "Encoder", "Exploration", "Game", "Grid", "Index",
     "Learner", "Line", "Memory", "Misfit", "Model", "Number", "Outcomes", "Picture", "Plugin", "Random", "Remembered",
     "Reward", "RlkitError", "Run", "Scene", "Search", "Step", "Sweep", "Table", "Tournament", "Trajectory", "View",
-    "__version__", "as_floats", "bin_of", "call_python", "check", "combine", "compiled", "count_of", "did_you_mean",
+    "__version__", "add_rows", "as_floats", "bin_of", "call_python", "check", "combine", "compiled", "count_of", "did_you_mean",
     "fade", "formula", "highest", "hookimpl", "is_fast", "items", "kernel", "load", "make", "model_of", "pace", "pick",
     "pick_highest", "put", "read_yaml", "resume", "setting", "solution_of", "sweep", "take", "tournament", "train",
     "user_path", "vectorised",

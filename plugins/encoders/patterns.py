@@ -58,13 +58,16 @@ def _fill(lines: Lines, cells: Array, seat: int, symmetry: int, kept: Array, fil
 
 @vectorised
 def _changes(lines: Lines, board: Board, cells: Array, seat: int, fillings: Array, signs: Array) -> int:
-    _require_kinds(lines, cells, len(board.cells) - 2)
+    if len(cells) != len(board.cells) - 2:
+        raise BadInput(BAD_CELLS)
     changed = count = np.uint32(0)
     for cell in range(len(cells)):
         board.changed[changed] = cell
         changed = np.uint32(changed + (cells[cell] != board.cells[cell]))
     for number in range(changed):
         at = board.changed[number]
+        if not 0 <= cells[at] < lines.kinds:
+            raise BadInput(BAD_CELLS)
         step = int(cells[at]) - int(board.cells[at])
         for link in range(lines.first_link[at], lines.first_link[at + 1]):
             pattern = fillings[count] = lines.links[link, 0]

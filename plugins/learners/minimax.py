@@ -93,6 +93,11 @@ class Minimax(Learner[Stack]):
         return self.depth is None and self.game.players == 2 and solution_of(self.game) is not None
 
     @cached_property
+    def haste(self) -> float:
+        """Against a player who can err, a loss is best put off. So a score counts a trace less for each move ahead."""
+        return 2.0**-30 if self.game.players == 2 and not self.is_exact else 0.0
+
+    @cached_property
     def reach(self) -> int:
         game = self.game
         if self.depth or self.is_exact:
@@ -159,6 +164,7 @@ class Minimax(Learner[Stack]):
         """Count in one outcome. True if the position that it leads to is pushed, to be counted later."""
         game, numbers, counts = self.game, stack._numbers[level], stack._counts[level]
         counts[OUTCOME] += 1
+        score *= 1 - level * self.haste
         numbers[WORTH] += chance * score
         if over or chance == 0:
             return False

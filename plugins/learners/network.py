@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlkit import Array, Memory, Random, vectorised
+from rlkit import Array, Memory, Random, add_rows, vectorised
 
 BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8
 
@@ -50,22 +50,8 @@ def randomise(layers: Layers, rng: Random, active: float) -> None:
 
 
 @vectorised
-def add_rows(total: Array, weights: Array, rows: Array, inputs: Array, count: int) -> None:
-    """total += Σ inputs[i] × weights[rows[i]]. Four at a time, since each sweep over `total` has a cost."""
-    for first in range(0, count - 3, 4):
-        a, b, c, d = rows[first], rows[first + 1], rows[first + 2], rows[first + 3]
-        p, q, r, s = inputs[first], inputs[first + 1], inputs[first + 2], inputs[first + 3]
-        for unit in range(len(total)):
-            total[unit] += p * weights[a, unit] + q * weights[b, unit] + r * weights[c, unit] + s * weights[d, unit]
-    for place in range(count - count % 4, count):
-        row, scale = rows[place], inputs[place]
-        for unit in range(len(total)):
-            total[unit] += scale * weights[row, unit]
-
-
-@vectorised
 def add_to_rows(weights: Array, rows: Array, inputs: Array, count: int, slopes: Array) -> None:
-    """The other way: weights[rows[i]] += inputs[i] × slopes."""
+    """The reverse of `add_rows`: weights[rows[i]] += inputs[i] × slopes."""
     for place in range(count):
         row, scale = rows[place], inputs[place]
         for unit in range(len(slopes)):

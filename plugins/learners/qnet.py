@@ -74,24 +74,30 @@ def _evaluate(brain: Brain, columns: Array, out: Array) -> None:
 
 
 @vectorised
-def _train_on_batch(brain: Brain, batch: int, returns: int, clip: float, rate: float, rng: Random, double) -> float:
+def _best_after(brain: Brain, step: int, double: bool) -> float:
+    """The target net's value of the best move. With `double`, the net itself says which move that is."""
+    replay, work, net = brain.replay, brain._work, brain.net if double else brain.target
+    _feed(brain, net, replay.after[step])
+    best, chosen = -math.inf, 0
+    for column in range(replay.is_legal.shape[1]):
+        if replay.is_legal[step, column]:
+            value = output_of(net, work, column)
+            best, chosen = (value, column) if value > best else (best, chosen)
+    if double:
+        _feed(brain, brain.target, replay.after[step])
+    return output_of(brain.target, work, chosen)
+
+
+@vectorised
+def _train_on_batch(
+    brain: Brain, batch: int, n_step: int, double: bool, clip: float, rate: float, rng: Random
+) -> float:
     """One Adam step on the Huber loss of a random batch. Returns the mean size of the errors."""
     replay, work, errors = brain.replay, brain._work, 0.0
     for _ in range(batch):
         first = rng.below(min(replay.count, len(replay.column)))
-        last, target, discount = replay.stretch(first, returns)
-        if discount != 0:
-            net = brain.net if double else brain.target
-            _feed(brain, net, replay.after[last])
-            best, chosen = -math.inf, 0
-            for column in range(replay.is_legal.shape[1]):
-                if replay.is_legal[last, column]:
-                    value = output_of(net, work, column)
-                    best, chosen = (value, column) if value > best else (best, chosen)
-            if double:
-                _feed(brain, brain.target, replay.after[last])
-                best = output_of(brain.target, work, chosen)
-            target += discount * best
+        last, rewards, discount = replay.stretch(first, n_step)
+        target = rewards + discount * _best_after(brain, last, double) if discount else rewards
         _feed(brain, brain.net, replay.before[first])
         error = output_of(brain.net, work, replay.column[first]) - target
         backward(brain.net, work, replay.column[first], min(max(error, -clip), clip) / batch, 1.0, brain._gradient)
@@ -105,7 +111,7 @@ def _train_on_batch(brain: Brain, batch: int, returns: int, clip: float, rate: f
 @compiled
 @dataclass(frozen=True)
 class QNet(Learner[Brain]):
-    """Q-learning with a small neural net, a replay of earlier steps and a target net."""
+    """Q-learning with a neural net, a replay of earlier steps and a target net."""
 
     name = "qnet"
     uses_rows = False
@@ -115,8 +121,7 @@ class QNet(Learner[Brain]):
     standardise: bool = setting(earlier=False)
     n_step: int = setting(low=1, high=1000, earlier=1)
     clip: float = setting(above=0, infinite=True, earlier=1.0)
-    double: bool = setting(False)
-    cut: bool = setting(True)
+    double: bool = setting(earlier=False)
     rate: float = setting(low=0, high=1e30, suggested=True)
     final_rate: float | None = setting(low=0, high=1e30)
     batch: int = setting(low=1, high=4096)
@@ -152,7 +157,7 @@ class QNet(Learner[Brain]):
     def remember(self, brain: Brain, step: Step) -> None:
         replay, place = brain.replay, brain.replay.count % self.replay
         self.encoder.features(step.before.state, replay.before[place])
-        replay.follows[place] = self.n_step > 1 and replay.is_open and (not self.cut or self.is_best(brain, step))
+        replay.follows[place] = self.n_step > 1 and replay.is_open and self.is_best(brain, step)
         replay.is_open = not step.last
         if self.standardise:
             brain.scaling.add(replay.before[place])
@@ -172,6 +177,6 @@ class QNet(Learner[Brain]):
     @formula("Adam step of {rate:g} on {self.batch} replayed steps; mean |target − Q| = {error:g}")
     def update(self, brain: Brain, step: Step) -> None:
         rate = fade(self.rate, self.final_rate, step.progress)
-        error = _train_on_batch(brain, self.batch, self.n_step, self.clip, rate, step.rng, self.double)
+        error = _train_on_batch(brain, self.batch, self.n_step, self.double, self.clip, rate, step.rng)
         if not error < ABSURD * brain.replay.largest_reward:
             raise Diverged

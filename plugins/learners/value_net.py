@@ -15,6 +15,7 @@ from rlkit import (
     Random,
     Step,
     View,
+    add_rows,
     compiled,
     fade,
     formula,
@@ -25,7 +26,7 @@ from rlkit import (
     vectorised,
 )  # fmt: skip
 from rlkit_plugins.encoders.patterns import Board, Patterns
-from rlkit_plugins.learners.network import Pass, add_rows, backward, forward, output_of, randomise, zero_layers
+from rlkit_plugins.learners.network import Pass, backward, forward, output_of, randomise, zero_layers
 
 MOST_WEIGHTS = 500_000_000  # 2 GB
 LONGEST = 1000  # positions; a longer episode is learned in pieces

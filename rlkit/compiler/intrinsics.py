@@ -132,6 +132,42 @@ def shared(context: Any, builder: Any, kind: Any, value: Any) -> Any:
 
 
 @intrinsic
+def add_rows(_typing: Any, total: Any, weights: Any, rows: Any, inputs: Any, count: Any) -> Any:
+    """A stretch of `total` stays in registers while all rows are added, which LLVM would not do for a loop."""
+    if not (
+        total.dtype == weights.dtype == inputs.dtype
+        and {total.layout, weights.layout, rows.layout, inputs.layout} == {"C"}
+    ):
+        raise TypingError("add_rows takes contiguous arrays, with one type for the total, the weights and the inputs")
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        sums, table, places, scales = (
+            context.make_array(kind)(context, builder, value) for kind, value in zip(signature.args[:4], args)
+        )
+        width, first = builder.extract_value(table.shape, 1), WORD(0)
+        for lanes in (64, 32, 16, 1):
+            vector, end = ir.VectorType(sums.data.type.pointee, lanes), builder.and_(width, WORD(-lanes))
+
+            def at(array: Any, place: Any, vector: Any = vector) -> Any:
+                return builder.bitcast(builder.gep(array.data, [place]), vector.as_pointer())
+
+            with cgutils.for_range_slice(builder, first, end, WORD(lanes)) as (unit, _):
+                held = cgutils.alloca_once_value(builder, builder.load(at(sums, unit), align=4))
+                with cgutils.for_range(builder, args[4]) as loop:
+                    row, scale = (builder.load(builder.gep(each.data, [loop.index])) for each in (places, scales))
+                    start = builder.add(builder.mul(context.cast(builder, row, rows.dtype, types.int64), width), unit)
+                    one = builder.insert_element(vector(None), scale, ir.IntType(32)(0))
+                    every = builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), lanes)(None))
+                    term = builder.fmul(every, builder.load(at(table, start), align=4))
+                    builder.store(builder.fadd(builder.load(held), term), held)
+                builder.store(builder.load(held), at(sums, unit), align=4)
+            first = end
+        return context.get_dummy_value()
+
+    return types.none(total, weights, rows, inputs, types.int64), build
+
+
+@intrinsic
 def call_python(_typing: Any, function: Any, argument: Any) -> Any:
     def build(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         python = context.get_python_api(builder)

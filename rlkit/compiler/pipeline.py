@@ -93,4 +93,9 @@ OPTIONS = {
     "no_cfunc_wrapper": True,
     "pipeline_class": _Compiler,
 }
-VECTORISED = {"boundscheck": False, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz", "arcp"}}
+VECTORISED = {
+    "forceinline": False,
+    "boundscheck": False,
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract", "nsz", "arcp"},
+}

@@ -74,6 +74,11 @@ def as_floats(numbers: Any) -> Any:
     return numbers.tolist() if isinstance(numbers, np.ndarray) else numbers
 
 
+def add_rows(total: Array, weights: Array, rows: Array, inputs: Array, count: int) -> None:
+    """total += Σ inputs[i] × weights[rows[i]], over the first `count`. Machine code checks no bounds here."""
+    total += inputs[:count] @ weights[rows[:count]]
+
+
 def call_python(function: Callable[[int], None], argument: int) -> None:
     """Call any Python function from compiled code. Results come back through an array that both hold."""
     function(argument)

@@ -34,10 +34,10 @@ __all__ = [
     "Array", "BadInput", "Box", "Cell", "Colour", "Disc", "Diverged", "Encoder", "Exploration", "Game", "Grid", "Index",
     "Learner", "Line", "Memory", "Misfit", "Model", "Number", "Outcomes", "Picture", "Plugin", "Random", "Remembered",
     "Reward", "RlkitError", "Run", "Scene", "Search", "Step", "Sweep", "Table", "Tournament", "Trajectory", "View",
-    "__version__", "add_rows", "as_floats", "bin_of", "call_python", "check", "combine", "compiled", "count_of", "did_you_mean",
-    "fade", "formula", "highest", "hookimpl", "is_fast", "items", "kernel", "load", "make", "model_of", "pace", "pick",
-    "pick_highest", "put", "read_yaml", "resume", "setting", "solution_of", "sweep", "take", "tournament", "train",
-    "user_path", "vectorised",
+    "__version__", "add_rows", "as_floats", "bin_of", "call_python", "check", "combine", "compiled", "count_of",
+    "did_you_mean", "fade", "formula", "highest", "hookimpl", "is_fast", "items", "kernel", "load", "make", "model_of",
+    "pace", "pick", "pick_highest", "put", "read_yaml", "resume", "setting", "solution_of", "sweep", "take",
+    "tournament", "train", "user_path", "vectorised",
 ]  # fmt: skip
 
 

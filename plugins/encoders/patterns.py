@@ -25,31 +25,32 @@ class Lines(NamedTuple):
     first_link: Array  # of each cell
 
 
-class Board(Memory):
-    """Scratch space: one position's cells, and how each pattern is filled. The seat to move is a further cell."""
+class Reading(Memory):
+    """Scratch space: a board, and how each pattern is filled on it."""
 
     def __init__(self, encoder: "Patterns") -> None:
-        self.cells, self.changed = (np.zeros(encoder.cell_count + 2, np.uint32) for _ in range(2))
-        self.fillings, self.shifts = (np.zeros(encoder.key_count, np.uint32) for _ in range(2))
+        self.board, self.changed = encoder.room(2)
+        self.fillings, self.shifts = np.zeros((2, encoder.key_count), np.uint32)
 
 
 @vectorised
-def _require_kinds(lines: Lines, cells: Array, count: int) -> None:
-    is_sound = len(cells) == count
-    for cell in range(len(cells)):
-        is_sound &= (cells[cell] >= 0) & (cells[cell] < lines.kinds) & (cells[cell] == int(cells[cell]))
+def _write(kinds: int, cells: Array, seat: int, board: Array) -> None:
+    is_sound = len(cells) == len(board) - 2
+    for cell in range(len(cells) if is_sound else 0):
+        board[cell] = cells[cell]
+        is_sound &= (board[cell] == cells[cell]) & (board[cell] < kinds)
     if not is_sound:
         raise BadInput(BAD_CELLS)
+    board[len(cells)] = seat != 0
 
 
 @vectorised
-def _fill(lines: Lines, cells: Array, seat: int, symmetry: int, kept: Array, fillings: Array) -> None:
-    _require_kinds(lines, cells, len(kept) - 2)
-    for cell in range(len(cells)):
-        kept[cell] = cells[cell]
-    kept[len(cells)], value = seat != 0, np.uint32(1)
+def _fill(lines: Lines, board: Array, symmetry: int, kept: Array, fillings: Array) -> None:
+    for cell in range(len(kept)):
+        kept[cell] = min(board[cell], lines.kinds - 1)  # it may come from a damaged file
     for pattern in range(len(fillings)):
         fillings[pattern] = lines.empty[pattern]
+    value = np.uint32(1)
     for place in range(lines.members.shape[1]):
         for pattern in range(len(fillings)):
             fillings[pattern] += value * kept[lines.members[symmetry, place, pattern]]
@@ -57,33 +58,29 @@ def _fill(lines: Lines, cells: Array, seat: int, symmetry: int, kept: Array, fil
 
 
 @vectorised
-def _changes(lines: Lines, board: Board, cells: Array, seat: int, fillings: Array, signs: Array) -> int:
-    if len(cells) != len(board.cells) - 2:
+def _changes(lines: Lines, old: Reading, cells: Array, seat: int, fillings: Array, signs: Array) -> int:
+    """Its loops count in place of branching, since the branches could not be predicted."""
+    if len(cells) != len(old.board) - 2:
         raise BadInput(BAD_CELLS)
     changed = count = np.uint32(0)
     for cell in range(len(cells)):
-        board.changed[changed] = cell
-        changed = np.uint32(changed + (cells[cell] != board.cells[cell]))
+        old.changed[changed] = cell
+        changed = np.uint32(changed + (cells[cell] != old.board[cell]))
     for number in range(changed):
-        at = board.changed[number]
-        if not 0 <= cells[at] < lines.kinds:
+        at = old.changed[number]
+        if not 0 <= cells[at] < lines.kinds or cells[at] != int(cells[at]):
             raise BadInput(BAD_CELLS)
-        step = int(cells[at]) - int(board.cells[at])
+        step = int(cells[at]) - int(old.board[at])
         for link in range(lines.first_link[at], lines.first_link[at + 1]):
             pattern = fillings[count] = lines.links[link, 0]
-            count = np.uint32(count + 2 * (board.shifts[pattern] == 0))
-            board.shifts[pattern] += step * lines.links[link, 1]
-    fillings[count], board.shifts[len(board.shifts) - 1] = (
-        len(board.shifts) - 1,
-        (seat != 0) - int(board.cells[len(cells)]),
-    )
+            count = np.uint32(count + 2 * (old.shifts[pattern] == 0))
+            old.shifts[pattern] += step * lines.links[link, 1]
+    last = len(old.shifts) - 1  # the seat's pattern
+    fillings[count], old.shifts[last] = last, (seat != 0) - int(old.board[len(cells)])
     for pair in range(count // 2 + 1):
         pattern = fillings[2 * pair]
-        fillings[2 * pair], fillings[2 * pair + 1] = (
-            board.fillings[pattern],
-            board.fillings[pattern] + board.shifts[pattern],
-        )
-        signs[2 * pair], signs[2 * pair + 1], board.shifts[pattern] = -1, 1, 0
+        fillings[2 * pair], fillings[2 * pair + 1] = old.fillings[pattern], old.fillings[pattern] + old.shifts[pattern]
+        signs[2 * pair], signs[2 * pair + 1], old.shifts[pattern] = -1, 1, 0
     return int(count) + 2
 
 
@@ -147,7 +144,7 @@ class Patterns(Encoder):
         copies = [board, *map(np.asarray, self.game.symmetric_boards(board))]
         if any(copy.shape != board.shape or {*copy.flat} != {*board.flat} for copy in copies):
             raise BadInput("The game's `symmetric_boards` must return a list of boards, such as [np.fliplr(board)].")
-        orders = np.unique([[*copy.flat, count, count + 1] for copy in copies], axis=0)  # the last cell stays 0
+        orders = np.unique([[*copy.flat, count, count + 1] for copy in copies], axis=0)
         members = np.array(list(itertools.zip_longest(*self.patterns, fillvalue=count + 1)))
         places, patterns = np.indices(members.shape).reshape(2, -1)[:, np.argsort(members, None, "stable")]
         arrays = (
@@ -158,24 +155,33 @@ class Patterns(Encoder):
         )
         return Lines(self.kinds, *(np.ascontiguousarray(array, np.uint32) for array in arrays))
 
-    def _cells(self, state: Any) -> Array:
-        return np.asarray(self.game.cells(state))
+    def room(self, boards: int) -> Array:
+        """A board holds the cells, then the seat to move, and then a 0 that fills up the seat's pattern."""
+        return np.zeros((boards, self.cell_count + 2), np.uint32)
 
-    def read(self, state: Any, symmetry: int, board: Board) -> None:
-        _fill(self.lines, self._cells(state), self.game.player(state), symmetry, board.cells, board.fillings)
+    def write(self, state: Any, board: Array) -> None:
+        _write(self.kinds, np.asarray(self.game.cells(state)), self.game.player(state), board)
 
-    def changes(self, board: Board, state: Any, fillings: Array, signs: Array) -> int:
+    def read(self, board: Array, symmetry: int, reading: Reading) -> None:
+        _fill(self.lines, board, symmetry, reading.board, reading.fillings)
+
+    def changes(self, old: Reading, state: Any, fillings: Array, signs: Array) -> int:
         """Write the fillings that `state` lacks (−1) and has (+1) beside a board that was read unturned; count them."""
-        return _changes(self.lines, board, self._cells(state), self.game.player(state), fillings, signs)
+        return _changes(self.lines, old, np.asarray(self.game.cells(state)), self.game.player(state), fillings, signs)
+
+    def _board_of(self, state: Any) -> Array:
+        board = np.zeros(self.cell_count + 2, np.uint32)
+        self.write(state, board)
+        return board
 
     def rows(self, state: Any, index: Index, insert: bool) -> Array:
         """In a table, each filling has a row for each seat."""
         rows = np.zeros(self.key_count if index.in_use else 0, np.uint32)
         if index.in_use:
-            seat = int(self.game.player(state))
-            _fill(self.lines, self._cells(state), seat, 0, np.zeros(self.cell_count + 2, np.uint32), rows)
+            board = self._board_of(state)
+            _fill(self.lines, board, 0, board, rows)
             for place in range(len(rows)):
-                rows[place] = index.row(2 * int(rows[place]) + seat, insert)
+                rows[place] = index.row(2 * int(rows[place]) + int(board[self.cell_count]), insert)
         return rows
 
     @cached_property
@@ -184,8 +190,7 @@ class Patterns(Encoder):
 
     def features(self, state: Any, out: Array) -> None:
         """For other nets: each cell as a one among zeros, and the seat."""
-        cells, out[:] = self._cells(state), 0
-        _require_kinds(self.lines, cells, self.cell_count)
-        for cell in range(len(cells)):
-            out[cell * self.kinds + int(cells[cell])] = 1
-        out[len(out) - 1] = self.game.player(state)
+        board, out[:] = self._board_of(state), 0
+        for cell in range(self.cell_count):
+            out[cell * self.kinds + int(board[cell])] = 1
+        out[len(out) - 1] = board[self.cell_count]

@@ -69,5 +69,10 @@ def label(player: Any, in_full: bool = False) -> str:
     if cls is SavedPlayer:
         name = Path(own.pop("dir")).as_posix() if in_full else Path(own.pop("dir")).name
         name = f"./{name}" if name in registry().opponents() else name
-    own = flat({key: value for key, value in own.items() if value != defaults_of(cls)[key]})
+    own = {
+        key: part
+        for each, value in own.items()
+        if value != defaults_of(cls)[each]
+        for key, part in flat({each: value}).items()
+    }
     return ":".join([name, *(f"{key.removesuffix('.name')}={typed(value)}" for key, value in own.items())])

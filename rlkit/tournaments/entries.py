@@ -9,6 +9,7 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from rlkit.config.players import SavedPlayer, label, section_of, spelled
+from rlkit.config.registry import registry
 from rlkit.config.resolver import resolve
 from rlkit.config.setup import Setup
 from rlkit.config.text_files import user_path
@@ -51,10 +52,10 @@ def _unless_it_fails(name: str, left_out: dict[str, str]) -> Iterator[None]:
 def _sections(player: Any, is_alone: bool) -> list[dict[str, Any]]:
     """A folder that holds runs, as a sweep does, stands for all of them."""
     text = os.fspath(player)
-    section = {"name": "saved", "dir": text} if not isinstance(player, str) or "=" in text else {}
-    section = section if section and (text != player or user_path(text).is_dir()) else section_of(text)
-    if "dir" not in section and user_path(section["name"]).is_file():
-        raise BadInput("It is a file, and a player is a run's folder.")
+    is_path = text is not player or ("=" in text and user_path(text).is_dir())
+    section = {"name": "saved", "dir": text} if is_path else section_of(text)
+    if "dir" not in section and section["name"] not in (baselines := registry().opponents()[1:-1]):
+        raise BadInput(f"It is no folder, and none of the baselines {', '.join(baselines)}.")
     if "dir" not in section or (path := user_path(section["dir"])).joinpath("run.json").exists():
         return [{"seed": ALL_SEEDS} | section if is_alone else section]
     inner = [each for each in path.iterdir() if each.is_dir() and each.name[0] != "."] if path.is_dir() else []

@@ -72,7 +72,7 @@ def main():
         compare(
             "a sweep of 100, training aside / an empty Hydra app", sweep_without_training, empty_hydra_sweep, "≤ 1.5"
         )
-    large = Command("game=connect4 steps=2.7e7 evaluate_every=0 rival=null")
+    large = Command("game=connect4 learner=qtable steps=2.7e7 evaluate_every=0 rival=null")
     states = large.runs[0]["states"]
     print(f"Connect Four: {states:,} states, {1e6 * large.megabytes / states:.0f} bytes each at the peak, target ≤ 200")
     twenty_at_once()

@@ -35,7 +35,7 @@ def main():
         ("CartPole-v1", {"learner": "qnet"}),
     ):
         compare(f"`act` on {name} {' '.join(settings.values())} / its `reset`", *acting(name, **settings), "")
-    for words in ("game=tictactoe", "game=nim game.heaps=[9,19,29,15]", "game=connect4 rival=null"):
+    for words in ("game=tictactoe", "game=nim game.heaps=[9,19,29,15]", "game=connect4 learner=qtable rival=null"):
         run = rlkit.train(*words.split())
         rows = run.own["states"]
         q = np.zeros((rows, run.setup.game.move_count))

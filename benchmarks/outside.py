@@ -82,9 +82,10 @@ def main():
         "≥ 2",
     )
     if importlib.util.find_spec("torch"):
-        compare(
-            "qnet's updates / PyTorch's", lambda: rate("game=racing learner=qnet steps=4e5") / 4, torch_updates, "≥ 20"
+        small = (
+            "game=racing learner=qnet steps=4e5 learner.layers=1 learner.batch=32 learner.n_step=1 learner.double=false"
         )
+        compare("qnet's updates / PyTorch's", lambda: rate(small) / 4, torch_updates, "≥ 20")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from rlkit.runs.run import score_name
 GAMES = ("nim", "tictactoe", "breakout", "racing", "mouse", "cliff", "windy", "maze")
 LEARNERS = (
     "random", "oneshot", "qtable", "sarsa", "expected_sarsa", "double_q", "q_lambda", "dyna_q", "trace_net", "qnet",
-    "rule", "minimax", "mcts", "value_iteration",
+    "value_net", "rule", "minimax", "mcts", "value_iteration",
 )  # fmt: skip
 
 

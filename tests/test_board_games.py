@@ -67,7 +67,13 @@ def test_minimax_agrees_with_a_search_that_prunes_nothing():
     game, rng = run.setup.game, np.random.default_rng(0)
     for length in range(12):
         moves = ",".join(map(str, rng.permutation(np.repeat(range(7), 2))[:length]))
-        assert list(run.values(moves).values()) == negamax(game, game.parse(moves), 4)
+        assert list(run.values(moves).values()) == pytest.approx(negamax(game, game.parse(moves), 4), abs=1e-8)
+
+
+def test_minimax_prefers_the_sooner_of_two_wins():
+    run = train("game=connect4 learner=minimax learner.depth=4 grade_episodes=2 rival=null")
+    values = run.values("3,3,2,2,4,0")  # X wins at once with 1 or 5, and two moves later with 6
+    assert values["1"] == values["5"] == 1 > values["6"] == pytest.approx(1)
 
 
 def test_optimal_moves_of_a_half_trained_agent_counted_by_hand():
@@ -124,7 +130,7 @@ def test_the_first_budget_reached_ends_the_run():
 
 
 def test_a_table_grows_with_the_states_seen_and_starts_at_the_initial_value():
-    run = train("game=connect4 steps=20000 learner.initial=3 rival=null grade_episodes=2")
+    run = train("game=connect4 learner=qtable steps=20000 learner.initial=3 rival=null grade_episodes=2")
     assert 5000 < run.runs[0]["states"] <= 20_001
     assert set(run.values("0,0,0,0,0,0,1,1,1,1,1,1,6,6,6,6,6,6").values()) == {3}
 

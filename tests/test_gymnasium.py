@@ -9,7 +9,7 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium import spaces
-from helpers import table_of, train
+from helpers import median, table_of, train
 
 import rlkit
 
@@ -127,3 +127,9 @@ def test_every_registered_environment_is_described_or_refused_in_words():
             except rlkit.BadInput as error:
                 assert name in str(error) or "discrete actions" in str(error)
     assert {"Acrobot-v1", "Blackjack-v1", "Taxi-v4"} <= made and "Hopper-v3" not in made
+
+
+def test_qnet_balances_the_pole_and_finds_the_cliffs_shortest_way():
+    words = "learner=qnet steps=100000 evaluate_every=0 seeds=3"
+    assert median(train(f"game=gym game.id=CartPole-v1 grade_episodes=5 {words}"), "return") >= 475
+    assert median(train(f"game=cliff {words}"), "return") == -13

@@ -50,7 +50,7 @@ def test_running_out_of_memory_saves_the_run(process, tmp_path):
     def confine():
         resource.setrlimit(resource.RLIMIT_AS, (1_400_000_000,) * 2)
 
-    words = "game=connect4", "steps=1e9", "evaluate_every=0", "out=run"
+    words = "game=connect4", "learner=qtable", "steps=1e9", "evaluate_every=0", "out=run"
     outcome = process(*words, preexec_fn=confine, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
     assert outcome.status == 1 and "all the memory that it can get" in outcome.err
     assert files.read_tree(tmp_path / "run/agents/seed-0.npz", False).parts["course"]["memory"]["steps"] > 100_000

@@ -107,7 +107,9 @@ def test_nims_table_holds_the_values_that_theory_gives(cli):
     assert len(cli("table", "run").out.splitlines()) == 120
 
 
-@pytest.mark.parametrize("words", ["game=connect4 rival=null", "game=racing", "game=tictactoe opponent=random"])
+@pytest.mark.parametrize(
+    "words", ["game=connect4 learner=qtable rival=null", "game=racing", "game=tictactoe opponent=random"]
+)
 def test_the_table_has_one_row_for_each_state_met(words):
     run = rlkit.train(*words.split(), **BRIEF | {"grade_episodes": 2})
     states = run.table()["state"]

@@ -23,7 +23,8 @@ LONG = "game=tictactoe exploration=epsilon_greedy steps=4e7 seeds=2"
     [
         "game=nim", "game=tictactoe opponent=random", "game=mouse", "game=racing", "game=breakout learner=qnet",
         "game=maze learner=sarsa log_episodes=20", "game=maze learner=q_lambda", "game=maze learner=dyna_q",
-        "game=connect4 rival=null", "game=gym game.id=CartPole-v1", "game=openspiel game.id=tic_tac_toe",
+        "game=connect4 learner=qtable rival=null",
+        "game=gym game.id=CartPole-v1", "game=openspiel game.id=tic_tac_toe",
     ],
 )  # fmt: skip
 def test_training_on_equals_one_long_run(cli, words):
@@ -177,7 +178,7 @@ def test_newer_files_missing_plugins_and_interpolations(cli, old, new, message):
 
 
 def test_a_table_at_the_memory_limit_stops_saved_and_can_go_on(cli):
-    words = ["game=connect4", "steps=30000", "rival=null", "grade_episodes=2"]
+    words = ["game=connect4", "learner=qtable", "steps=30000", "rival=null", "grade_episodes=2"]
     outcome = cli(*words, "memory_limit=0.001", "out=run")
     assert outcome.status == 1 and "coarser encoder" in outcome.err and "qnet" in outcome.err
     assert cli("resume", "run", "memory_limit=4").status == cli(*words, "out=whole").status == 0

@@ -10,7 +10,7 @@ import rlkit
 from rlkit.compiler.choice import compiling
 from rlkit.training.policy import Policy
 from rlkit.training.rows import tables_in
-from rlkit_plugins.learners import network
+from rlkit_plugins.learners import network, replay
 
 
 def fresh(learner, words=""):
@@ -118,25 +118,53 @@ def test_the_mouses_rule_with_the_articles_constants():
     assert not net.traces.any()
 
 
-def test_the_nets_gradient_agrees_with_finite_differences():
-    layers, gradient = (network.zero_layers(3, 5, 2, np.float64) for _ in range(2))
-    network.randomise(layers, rlkit.Random(1))
-    inputs, hidden = np.array([0.3, 0.0, -0.8]), np.zeros(5)
+@pytest.mark.parametrize(("width", "depth"), [(5, 1), (7, 3), (115, 2)])
+def test_the_nets_gradient_agrees_with_finite_differences(width, depth):
+    layers, gradient = (network.zero_layers(3, width, depth, 2, np.float64) for _ in range(2))
+    network.randomise(layers, rlkit.Random(1), 3)
+    inputs, work = np.array([0.3, 0.0, -0.8]), network.Pass(layers, 3)
 
     def output():
-        return (np.maximum(np.append(inputs, 1) @ layers.hidden, 0) @ layers.output.T + layers.bias)[0, 1]
+        units = inputs
+        for weights in (layers.hidden, *layers.middle.reshape(-1, width + 1, width)):
+            units = np.maximum(np.append(units, 1) @ weights, 0)
+        return (units @ layers.output.T + layers.bias)[0, 1]
 
-    with compiling(False):
-        network.activate(layers, inputs, hidden)
-        assert network.output_of(layers, hidden, 1) == pytest.approx(output())
-        network.add_gradient(layers, inputs, hidden, 1, 2.0, gradient)
+    for mode in (False, True):
+        with compiling(mode):
+            network.weigh(work, 0, layers.hidden, 0, inputs)
+            network.forward(layers, work)
+            assert network.output_of(layers, work, 1) == pytest.approx(output())
+            network.backward(layers, work, 1, 1.0, 1.0, gradient)
     assert gradient.hidden.any()
     for weights, slopes in zip(layers, gradient):
-        for place in np.ndindex(weights.shape):
+        for place in list(np.ndindex(weights.shape))[:: 1 + weights.size // 200]:
             before = output()
             weights[place] += 1e-6
             assert slopes[place] == pytest.approx(2 * (output() - before) / 1e-6, abs=1e-5)
             weights[place] -= 1e-6
+
+
+def test_a_stretch_of_replayed_steps_ends_where_the_next_does_not_follow():
+    steps = replay.Replay(4, 1, 1)
+    steps.count, steps.reward[:], steps.discount[:] = 6, [1, 2, 4, 8], [0.5, 0.5, -0.5, 0.5]  # the latest is at 1
+    steps.follows[:] = True
+    assert steps.stretch(2, 1) == (2, 4, -0.5)
+    assert steps.stretch(2, 3) == (0, 4 - 0.5 * 8 - 0.25 * 1, -0.125)
+    assert steps.stretch(0, 3) == (1, 1 + 0.5 * 2, 0.25)  # the oldest step is not what came next
+    steps.follows[0] = False
+    assert steps.stretch(2, 3) == (3, 4 - 0.5 * 8, -0.25)
+
+
+def test_inputs_are_standardised_unless_they_are_only_zeros_and_ones():
+    scaling, out = replay.Scaling(3), np.zeros(3, np.float32)
+    for inputs in ([1, 1000, 7], [0, 3000, 7]):
+        scaling.add(np.array(inputs, np.float32))
+    with compiling(False):
+        replay.scale(scaling, np.array([1, 4000, 7], np.float32), out)
+        assert out.tolist() == pytest.approx([1, 2, 0])
+        replay.scale(scaling, np.array([0, -1e9, 7], np.float32), out)
+        assert out.tolist() == [0, -10, 0]
 
 
 def test_adams_first_step_has_the_size_of_the_rate():

@@ -1,7 +1,7 @@
 hidden: 64 # units in each hidden layer
 layers: 2 # how many hidden layers
 standardise: true # shift and scale each input by its mean and spread so far
-n_step: 2 # a target adds up the rewards of so many steps, as long as their moves were best ones
+n_step: 3 # a target adds up the rewards of so many steps, as long as their moves were best ones
 clip: 100 # a larger error counts as only this large (the Huber loss)
 double: true # the net picks the next move, and the target net values it
 rate: 0.002 # Adam's step size

@@ -30,7 +30,7 @@ class MemoryFull(RlkitError):
     def __init__(self, limit_in_gb: float | None, states: int) -> None:
         super().__init__(
             f"The process has reached {_reached(limit_in_gb)}, at {states:,} states.\n"
-            "Use a coarser encoder, or a net in place of the table (learner=qnet), or give it more memory."
+            "Use a coarser encoder, or a net in place of the table (learner=qnet or value_net), or give it more memory."
         )
 
 

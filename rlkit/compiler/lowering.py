@@ -116,9 +116,11 @@ def _record_class(cls: type, _digest: str, own: tuple[tuple[str, bool], ...]) ->
     for name, member in fingerprint.compilable_members(cls).items():
         if (name, True) in own:
             overload_method(kind, name, jit_options=OPTIONS, strict=False)(_asker(name))
+        elif (name, False) in own:
+            continue
         elif isinstance(member, FunctionType):
             overload_method(kind, name, jit_options=OPTIONS, strict=False)(_chooser(member))
-        elif isinstance(member, property) and (name, False) not in own:
+        elif isinstance(member, property):
             overload_attribute(kind, name, jit_options=OPTIONS, strict=False)(_chooser(member.fget))
     return kind
 

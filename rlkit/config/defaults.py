@@ -16,7 +16,6 @@ from rlkit.errors import BadInput, did_you_mean
 
 MAIN_CONF = Path(str(resources.files("rlkit_conf"))).resolve()
 FACTS = {**dict.fromkeys(SECTIONS, ()), "players": ("1", "2"), "board": ("large",)}  # what a condition can ask about
-UNNAMED = "unnamed"  # as a condition: the user has left this kind of plugin open
 Layer = tuple[str, dict[str, Any]]  # where some settings come from, and they
 _read_once = functools.cache(read_yaml)
 
@@ -77,7 +76,7 @@ def _require_condition(condition: str, where: str, classes: dict[str, Any]) -> N
     kind, _, name = condition.partition("=")
     if kind not in FACTS:
         raise BadInput(f"{where} has the condition '{condition}', which never holds. {did_you_mean(kind, FACTS)}")
-    names = [*FACTS[kind]] or [*names_in(kind), UNNAMED]
+    names = [*FACTS[kind]] or names_in(kind)
     own = classes.get(kind) and vars(classes[kind]).get("name", classes[kind].__name__)
     if name not in (*names, own) and (FACTS[kind] or difflib.get_close_matches(name, names, cutoff=0.8)):
         # Any other name may be that of a plugin which is not installed.

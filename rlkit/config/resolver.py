@@ -4,11 +4,13 @@ What was said wins; then what a plugin suggests; then the default in the setting
 """
 
 import itertools
+import math
+from contextlib import suppress
 from typing import Any
 
 from rlkit.compiler.choice import compiling
 from rlkit.config.absent import STAND_INS
-from rlkit.config.defaults import UNNAMED, Layer, blocks_in, layers_of, require_sound
+from rlkit.config.defaults import Layer, blocks_in, layers_of, require_sound
 from rlkit.config.fit import require_fit
 from rlkit.config.players import class_of, lasting
 from rlkit.config.registry import KINDS, SECTIONS, registry
@@ -17,10 +19,11 @@ from rlkit.config.settings import TOTALS, Launch, Settings
 from rlkit.config.setup import Setup, built_game, instance_of, mode_for
 from rlkit.config.user_files import names_file
 from rlkit.config.values import checked, completed, fields_of, is_unset, no_such_setting
+from rlkit.contracts.game import Game
 from rlkit.contracts.game_tools import is_storable, pinned_by
 from rlkit.contracts.plugin import Plugin
 from rlkit.errors import BadInput, did_you_mean
-from rlkit.grading.model import OBSTACLES, TOO_LARGE
+from rlkit.grading.model import LIMITS, OBSTACLES, TOO_LARGE
 from rlkit.grading.solver import tested
 
 MOST_ROUNDS = 20
@@ -55,7 +58,6 @@ class Resolver:
     def offers(self, cls: type) -> tuple[list[Layer], list[Layer]]:
         """The defaults and the suggestions that hold, weakest first."""
         facts = {f"{name}={value}" for name, value in self.facts.items()}
-        facts |= {f"{kind}={UNNAMED}" for kind, section in self.said.items() if not section.get("name")}
         plain = [layer for layer in itertools.chain(*self.heard.values()) if isinstance(layer[1], dict)]
         suggested = [*plain, *(block for layer in plain for block in blocks_in(layer, facts))]
         defaults = [each for layer in layers_of(cls) for each in (layer, *blocks_in(layer, facts))]
@@ -156,8 +158,16 @@ class Resolver:
             raise BadInput(f"There is no setting '{key}'. {hint}")
 
     def has_large_board(self, game: Any) -> bool:
-        if not (hasattr(game, "board_shape") and game.copyable):
+        """Too large to list. It takes time to tell, so it is asked only if the way to learn is left open."""
+        if any(self.said[kind].get("name") for kind in ("learner", "encoder", "reward")) or not game.copyable:
             return False
+        if type(game).cells is Game.cells or not hasattr(game, "board_shape"):
+            return False
+        with suppress(TypeError, ValueError, OverflowError):  # the encoder tells what is wrong with these
+            if float(getattr(game, "cell_kinds", 3)) ** math.prod(game.board_shape) <= LIMITS[False]:
+                return False
+        if not game.finite:
+            return True
         settings = self.values(Settings, "", self.rest)
         with compiling(mode_for(settings["compile"], [type(game)])):
             return tested(game, settings["memory_limit"]).obstacle == OBSTACLES[TOO_LARGE]

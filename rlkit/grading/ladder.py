@@ -9,7 +9,7 @@ from rlkit.play.agent import Agent, baseline
 DEPTH = "depth_beaten"  # the metric
 OPENING = 2, 6  # the fewest and the most random moves
 FEW_GAMES, GAMES = 20, 100  # at each depth on the way up, and at the two that decide
-MOST_STEPS = {True: 200_000, False: 600}  # that the searcher plays for one move, by whether it runs at machine speed
+MOST_STEPS = {True: 200_000, False: 1000}  # that the searcher plays for one move, by whether it runs at machine speed
 
 
 class Rung(NamedTuple):

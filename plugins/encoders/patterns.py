@@ -30,15 +30,15 @@ class Reading(Memory):
 
     def __init__(self, encoder: "Patterns") -> None:
         self.board, self.changed = encoder.room(2)
-        self.fillings, self.shifts = np.zeros((2, encoder.key_count), np.uint32)
+        self.fillings, self.shifts = np.zeros(encoder.key_count, np.uint32), np.zeros(encoder.key_count, np.int64)
 
 
 @vectorised
 def _write(kinds: int, cells: Array, seat: int, board: Array) -> None:
     is_sound = len(cells) == len(board) - 2
     for cell in range(len(cells) if is_sound else 0):
-        board[cell] = cells[cell]
-        is_sound &= (board[cell] == cells[cell]) & (board[cell] < kinds)
+        board[cell] = kind = int(cells[cell]) if 0 <= cells[cell] < kinds else 0
+        is_sound &= kind == cells[cell]
     if not is_sound:
         raise BadInput(BAD_CELLS)
     board[len(cells)] = seat != 0
@@ -74,7 +74,7 @@ def _changes(lines: Lines, old: Reading, cells: Array, seat: int, fillings: Arra
         for link in range(lines.first_link[at], lines.first_link[at + 1]):
             pattern = fillings[count] = lines.links[link, 0]
             count = np.uint32(count + 2 * (old.shifts[pattern] == 0))
-            old.shifts[pattern] += step * lines.links[link, 1]
+            old.shifts[pattern] += step * int(lines.links[link, 1])
     last = len(old.shifts) - 1  # the seat's pattern
     fillings[count], old.shifts[last] = last, (seat != 0) - int(old.board[len(cells)])
     for pair in range(count // 2 + 1):

@@ -149,11 +149,7 @@ class ConnectFour(Game[Stones]):
 
     def suggest(self) -> dict[str, Any]:
         table = {"steps": 10_000_000, "overtime": 100_000_000} if 12 < self.max_steps <= 16 else {"steps": 1_000_000}
-        net = {
-            "steps": 9_000_000 if self.max_steps > 16 else 2_000_000,
-            "overtime": 0,
-            "openings": self.max_steps * 2 // 5,
-        }
+        net = {"steps": 9_000_000 if self.max_steps > 16 else 2_000_000, "overtime": 0}
         return table | {"learner=value_net": net}
 
     def describe(self, state: Stones) -> str:

@@ -76,9 +76,11 @@ class Othello(Game[Discs]):
             up, down = runs(disc, state.theirs & inner, stride)
             flipped |= (up if up << stride & state.mine else 0) | (down if down >> stride & state.mine else 0)
         mine, theirs = state.mine | flipped | disc, state.theirs ^ flipped
-        if legal := playable(theirs, mine):
+        legal = playable(theirs, mine)
+        if legal:
             return Discs(theirs, mine, legal, 1 - state.player), 0.0, False
-        if legal := playable(mine, theirs):
+        legal = playable(mine, theirs)
+        if legal:
             return Discs(mine, theirs, legal, state.player), 0.0, False
         lead = count(mine) - count(theirs)
         return Discs(mine, theirs, 0, state.player), 1.0 if lead > 0 else -1.0 if lead < 0 else 0.0, True

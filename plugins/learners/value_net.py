@@ -132,6 +132,7 @@ class ValueNet(Learner[Brain]):
 
     def suggest(self) -> dict[str, Any]:
         """About as much work on any game: each step looks at all moves."""
+        cells = min(self.game.max_steps, getattr(self.encoder, "cell_count", 0))
         work = (60_000_000 if is_fast(self.game) else 3_000_000) / max(self.game.move_count, 12)
-        suggested = {"steps": int(float(f"{work:.0e}")), "openings": min(self.game.max_steps // 5, 10)}
+        suggested = {"steps": int(float(f"{work:.0e}")), "openings": min(int(0.4 * cells), 16)}
         return suggested | ({} if is_fast(self.game) else {"grade_steps": 10_000})

@@ -1,4 +1,4 @@
 suggest:
   learner=value_net:
-    steps: 8000000
+    steps: 14000000
     openings: 8

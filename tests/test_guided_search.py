@@ -8,7 +8,7 @@ from helpers import all_positions, table_of, train
 from own_boards import Race
 
 import rlkit
-from rlkit.grading.ladder import Ladder, Rung, depth_of
+from rlkit.grading.ladder import Ladder, Rung, depth_of, opening_for
 
 HALF_TRAINED = "game=nim game.heaps=[2,3,4] steps=400 gamma=0.9"
 
@@ -58,6 +58,8 @@ def test_every_view_takes_a_search(cli, monkeypatch):
         rlkit.load("own", search=None).values("1,2").values()
     )
     assert cli("report", "own").status == 0
+    for words in (["opponent=own:search.simulations=3"], ["opponent=run:search=mcts", "opponent.search.simulations=3"]):
+        assert cli("game=nim", "game.heaps=[1,2]", "steps=1", *words).out.count("search.simulations=3") > 1
 
 
 @pytest.mark.parametrize(
@@ -81,7 +83,7 @@ def test_a_searcher_beats_shallower_ones_and_random_beats_none():
     run = train("game=connect4 learner=minimax learner.depth=5")
     won, lost = run.own["ladder"]
     assert 3 <= run.metrics["depth_beaten"] == won["depth"] == lost["depth"] - 1 < 6
-    assert won["wins"] > won["losses"] and lost["wins"] <= lost["losses"] and won["games"] == 100
+    assert won["wins"] > won["losses"] + 8 and lost["wins"] <= lost["losses"] + 10 and won["games"] == 100
     assert "depth_beaten" not in train("game=connect4 learner=random rival=minimax:depth=1").metrics
 
 
@@ -89,8 +91,14 @@ def test_a_searcher_beats_shallower_ones_and_random_beats_none():
 def test_the_larger_sample_decides_the_depth(in_few, in_many):
     class Scripted(Ladder):
         def _rung(self, depth, games):
-            return Rung(depth, int(depth <= (in_few if games == 20 else in_many)), 0, games) if depth <= 6 else None
+            return Rung(depth, 9 * (depth <= (in_few if games == 20 else in_many)), 0, games) if depth <= 6 else None
 
     ladder = Scripted(None, None, 0, True)
     assert (depth_of(ladder.climbed(20)), depth_of(rungs := ladder.climbed(1000))) == (in_few, in_many)
     assert [rung.depth for rung in rungs] == np.clip([in_many, in_many + 1], 1, 6).tolist()[: 1 + (0 < in_many < 6)]
+
+
+def test_a_slim_lead_is_no_win_and_a_short_game_gets_short_openings():
+    assert [Rung(1, wins, 100 - wins, 100).is_won for wins in (51, 55, 56)] == [False, False, True]
+    games = "connect4", "othello", "tictactoe", {"name": "nim", "heaps": [1, 1]}
+    assert [opening_for(rlkit.make("game", game=game)) for game in games] == [(2, 6), (2, 6), (0, 2), (0, 0)]

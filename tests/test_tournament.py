@@ -98,7 +98,7 @@ def test_a_damaged_or_unfit_entry_is_named_and_left_out(cli):
     cup = rlkit.tournament("class", "rule", "nobody", out="cup")
     reasons = {Path(name).name: reason for name, reason in cup.left_out.items()}
     causes = {
-        "coder": "no entry's code", "other": "game.misere=true", "net": "another size", "cut": "damaged", "nan": "NaN",
+        "coder": "no entry's code", "other": "game.misere=true", "net": "another size", "cut": "damaged", "nan": "not numbers",
         "unfinished": "not finished", "garbled": "damaged", "empty": "run.json", "rule": "rule of thumb",
         "nobody": "no folder",
     }  # fmt: skip
@@ -134,3 +134,28 @@ def test_in_a_game_for_one_all_take_the_same_exam(cli):
 def test_bad_input(cli, words, cause):
     outcome = cli("tournament", *words.split())
     assert outcome.status == 2 and cause in outcome.err and not Path("outputs").exists()
+
+
+def test_no_entry_decides_how_the_others_do(cli):
+    myopic, usual = train("game=cliff gamma=0 steps=10", out="a"), train("game=cliff steps=10", out="b")
+    train("game=cliff game.map=S.........../............/............/...........G steps=10", out="c")
+    for players in ((myopic, usual), (usual, myopic), ("c", "b")):
+        assert rlkit.tournament(*players, "value_iteration").table()["score"][0] == -13
+    assert "settings of b. These were trained with others: c." in cli("tournament", "c", "b").out
+    assert "held with grade_on.step_score=-2" in cli("tournament", "a", "grade_on.step_score=-2").out
+    assert "trained with game=cliff" in rlkit.tournament(usual, "random", game="maze").left_out["b"]
+
+
+@pytest.mark.parametrize("settings", [{}, {"openings": 1}])
+def test_an_entry_that_fails_in_play_is_left_out(settings):
+    class Broken(rlkit.Learner):
+        breaks = False
+
+        def values(self, memory, view, out):
+            out[:] = math.nan if Broken.breaks else 0
+
+    run, Broken.breaks = train("game=nim game.heaps=[2,3] steps=1", learner=Broken), True
+    cup = rlkit.tournament("random", run, "minimax", **settings)
+    assert cup.table()["player"] == ["minimax", "random"] and cup.left_out == {
+        "Broken 2": "Its values are not numbers."
+    }

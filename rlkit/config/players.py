@@ -33,7 +33,8 @@ def is_spelled(text: str) -> bool:
 def section_of(text: str) -> dict[str, Any]:
     name, *settings = re.split(f"[:,](?={SETTING})", text)
     section = {"name": "saved", "dir": name} if is_spelled(name) else {"name": name}
-    return section | nested((key, read_value(value)) for key, _, value in (each.partition("=") for each in settings))
+    pairs = [(key, read_value(value)) for key, _, value in (each.partition("=") for each in settings)]
+    return section | nested((key, NO_SEARCH if (key, value) == ("search", None) else value) for key, value in pairs)
 
 
 def class_of(role: str, name: str) -> Any:

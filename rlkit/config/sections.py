@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+from rlkit.config.dotted import flat, nested
 from rlkit.config.functions import PARAMETERS, plugin_class
 from rlkit.config.players import section_of
 from rlkit.config.registry import registry
@@ -36,7 +37,8 @@ def section_from(kind: str, said: Any, runs_files: bool = True) -> tuple[dict[st
     if isinstance(cls := section.pop(CLASS, None), type):
         return section, cls
     if kind == "opponent" and isinstance(name, str):
-        return section_of(name) | {key: value for key, value in section.items() if key != "name"}, None
+        dotted = flat({key: value for key, value in section.items() if key != "name"})
+        return nested(dotted.items(), section_of(name)), None
     if isinstance(name, str | None) and not (names_file(name) and runs_files):
         return section, None
     plugin = _plugin_from(kind, definition_in(kind, name) if isinstance(name, str) else name)

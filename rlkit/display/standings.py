@@ -2,6 +2,7 @@
 
 import math
 
+from rlkit.config.values import typed
 from rlkit.display.verdict import counted, figure, with_interval
 from rlkit.tournaments.league import League
 
@@ -33,22 +34,33 @@ def points_text(share: float) -> str:
     return f"{100 * (min(max(share, 0.01), 0.99) if 0 < share < 1 else share):.0f}"
 
 
+def _starts(league: League) -> str:
+    (fewest, most), count = league.rules.opening_in(league.field.setup.exam_game), (league.rules.games + 1) // 2
+    if not most:
+        return "from the start and both seats, so players who leave nothing to chance repeat the same two games"
+    moves = f"{f'{fewest} to ' * (fewest < most)}{most} random move{'s' * (most != 1)}"
+    return f"the same {count:,} opening{'s' * (count != 1)} of {moves}, from both seats"
+
+
 def legend(league: League) -> list[str]:
-    rules, (fewest, most) = league.rules, league.rules.opening
+    field, games = league.field, league.rules.games
     if league.points is None:
-        exam = f"{league.obstacle}. So each played {counted(rules.games)} from the same starts. Intervals are 95%."
+        exam = f"{league.obstacle}. So each played {counted(games)} from the same starts. Intervals are 95%."
         lines = [f"All took the same exam. {exam if league.obstacle else 'These figures are exact.'}"]
     else:
-        moves = f"{f'{fewest} to ' * (fewest < most)}{most} random move{'s' * (most != 1)}"
-        starts = (
-            f"the same {(rules.games + 1) // 2:,} openings of {moves}, from both seats" if most else "from the start"
-        )
-        games = counted(rules.games + rules.games % 2, 2)
-        basis = f"{league.obstacle}. So each pair played {games}: {starts}. Intervals are 95%."
+        basis = f"{league.obstacle}. So each pair played {counted(games + games % 2, 2)}: {_starts(league)}."
         lines = [
             "The score is the share of the points, where a draw is half a point. The ratings average 1500.",
-            basis if league.obstacle else "These figures are exact: every possible game counts, from both seats.",
+            f"{basis} Intervals are 95%."
+            if league.obstacle
+            else "These figures are exact: every possible game counts, from both seats.",
         ]
-    if strangers := league.field.strangers:
-        lines.append(f"These were trained with other settings of the game: {', '.join(strangers)}.")
+    if field.changes:
+        lines.append(
+            f"It was held with {' '.join(f'grade_on.{key}={typed(value)}' for key, value in field.changes.items())}."
+        )
+    if field.strangers:
+        lines.append(
+            f"The game has the settings of {field.example}. These were trained with others: {', '.join(field.strangers)}."
+        )
     return lines

@@ -1,15 +1,27 @@
 """In a game that cannot be solved: how deep a searcher may look, and still lose to the agent."""
 
 import dataclasses
+import math
 from typing import Any, NamedTuple
 
 from rlkit.grading.sampled import Sample, Size
 from rlkit.play.agent import Agent, baseline
+from rlkit.play.playout import STEPS, random_play
 
 DEPTH = "depth_beaten"  # the metric
-OPENING = 2, 6  # the fewest and the most random moves
+LONGEST_OPENING, OPENING_SHARE = 6, 0.33  # in moves, and of the length of a random game
 FEW_GAMES, GAMES = 20, 100  # at each depth on the way up, and at the two that decide
 MOST_STEPS = {True: 200_000, False: 1000}  # that the searcher plays for one move, by whether it runs at machine speed
+
+
+def opening_for(game: Any) -> tuple[int, int]:
+    """The fewest and the most random moves that vary a game, and still leave it to the players."""
+    if "__opening__" not in vars(game):
+        ends = sum(played.over or played.cut_off for played in random_play(game, STEPS, STEPS))
+        most = min(int(OPENING_SHARE * STEPS / max(ends, 1)), LONGEST_OPENING)
+        vars(game)["__opening__"] = most // 3, most
+    fewest, most = vars(game)["__opening__"]
+    return fewest, most
 
 
 class Rung(NamedTuple):
@@ -20,7 +32,8 @@ class Rung(NamedTuple):
 
     @property
     def is_won(self) -> bool:
-        return self.wins > self.losses
+        """By more than one standard error, which equal players seldom differ by."""
+        return self.wins - self.losses > math.sqrt(self.wins + self.losses)
 
 
 class Ladder:
@@ -34,7 +47,7 @@ class Ladder:
         other = baseline(dataclasses.replace(self.searcher, depth=depth), learner.game, learner.gamma, self.seed)
         if depth > 1 and (other.learner.search_steps > self.most_steps or depth > learner.game.max_steps):
             return None
-        return Sample(self.agent, other, self.seed, OPENING)
+        return Sample(self.agent, other, self.seed, opening_for(learner.game))
 
     def _rung(self, depth: int, games: int) -> Rung | None:
         if depth not in self.samples:

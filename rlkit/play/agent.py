@@ -47,7 +47,11 @@ class Agent(Memory):
 
     def values_in(self, state: Any) -> Array:
         """Those of the legal moves, in the game's order. They are valid until the next call."""
-        return self.values(self.look(state, 0, False))
+        values = self.values(self.look(state, 0, False))
+        for value in items(values):
+            if math.isnan(value):
+                raise Diverged
+        return values
 
     def chances(self, view: View, values: Array) -> Array:
         chances, total = self._chances[: len(values)], 0.0

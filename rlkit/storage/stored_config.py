@@ -25,7 +25,7 @@ def require_as_trained(key: str, value: Any, stored: Any) -> None:
         raise BadInput(f"{key}={typed(value)} cannot be given here: {trained}.")
 
 
-def _with_class(kind: str, section: dict[str, Any], said: Any) -> dict[str, Any]:
+def with_class(kind: str, section: dict[str, Any], said: Any) -> dict[str, Any]:
     """A stored section with the class that `said` may bring. All else in `said` must be as it was."""
     said, cls = section_from(kind, said)
     if cls:  # code that is not installed may have moved to another file, and an installed plugin has to be that one
@@ -40,7 +40,7 @@ def setup_from(config: dict[str, Any], given: dict[str, Any]) -> Setup:
     """The setup of a stored config. `given` has plugin classes, and settings that the user types anew."""
     config = copy.deepcopy(config)
     for key, value in given.items():
-        config[key] = _with_class(key, config[key], value) if key in SECTIONS else value
+        config[key] = with_class(key, config[key], value) if key in SECTIONS else value
     setup = resolve(config, trusted=False, stored=True)
     game = given.get("game")
     is_retyped = is_code(game) or (isinstance(game, dict) and code_named_by(setup.game) in game)
@@ -52,7 +52,7 @@ def played_with(setup: Setup, given: dict[str, Any]) -> Setup:
     changes = {key: given[key] for key in PLAYING if key in given}
     if "search" in changes:
         own, said = setup.config["search"], section_from("search", changes["search"])[0]
-        said["name"] = said.get("name") or (own["name"] if len(said) > 1 else NO_SEARCH)
+        said["name"] = said.get("name") or (own["name"] if said.keys() - {"name"} else NO_SEARCH)
         changes["search"] = own | said if said["name"] == own["name"] else said
     if not changes:
         return setup

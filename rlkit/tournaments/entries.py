@@ -11,14 +11,16 @@ from typing import Any, NamedTuple
 from rlkit.config.players import SavedPlayer, label, section_of, spelled
 from rlkit.config.registry import registry
 from rlkit.config.resolver import resolve
+from rlkit.config.sections import CLASS
 from rlkit.config.setup import Setup
 from rlkit.config.text_files import user_path
 from rlkit.config.values import typed, updated
+from rlkit.contracts.game_tools import code_named_by
 from rlkit.errors import BadInput, Diverged, Misfit, RlkitError
 from rlkit.play.agent import Agent, baseline, untrained
 from rlkit.runs.commands import SHOWN_WITH
 from rlkit.runs.run import Run
-from rlkit.storage.stored_config import played_with
+from rlkit.storage.stored_config import played_with, with_class
 from rlkit.storage.tree import refuse_nan
 from rlkit.training.players import with_search
 
@@ -35,6 +37,13 @@ class Field(NamedTuple):
     entries: list[Entry]
     left_out: dict[str, str]  # each with its reason
     strangers: list[str]  # the entries that were trained with other settings of the game
+    example: str  # an entry that was trained with the usual ones
+    changes: dict[str, Any]  # `grade_on`, as it was typed
+
+    def without(self, place: int, error: Exception) -> "Field":
+        with _unless_it_fails(self.entries[place].name, self.left_out):
+            raise error
+        return self._replace(entries=self.entries[:place] + self.entries[place + 1 :])
 
 
 @contextmanager
@@ -42,7 +51,7 @@ def _unless_it_fails(name: str, left_out: dict[str, str]) -> Iterator[None]:
     try:
         yield
     except Diverged:
-        left_out[name] = "What it has learned holds NaN."
+        left_out[name] = "Its values are not numbers."
     except RlkitError as error:
         left_out[name] = " ".join(str(error).split())
     except (ArithmeticError, AttributeError, LookupError, MemoryError, TypeError, ValueError) as error:
@@ -72,9 +81,22 @@ def _opened(section: dict[str, Any], code: dict[str, Any]) -> list[tuple[SavedPl
     for kind in (kind for kind in SHOWN_WITH[1:] if kind in run.setup.absent):
         raise BadInput(f"It needs its own {kind} '{run.config[kind]['name']}', and a tournament runs no entry's code.")
     run.setup.require("game")
+    if (key := code_named_by(run.setup.game)) and not run.setup.trusted:
+        raise BadInput(
+            f"Its game, {run.config['game'][key]}, is code that it names itself. If you trust it, give that game."
+        )
     if section.get("seed") != ALL_SEEDS or len(run.setup.seeds) == 1:
         return [(saved, run)]
     return [(SavedPlayer(saved.dir, seed, saved.search), run.of_seed(seed)) for seed in run.setup.seeds]
+
+
+def _brought(name: str, run: Run, code: dict[str, Any], is_alone: bool) -> list[tuple[SavedPlayer, Run]]:
+    run.setup.require(*SHOWN_WITH)
+    if code:
+        with_class("game", run.config["game"], code["game"])
+    search = run.playing.config["search"] if run.playing.config["search"] != run.config["search"] else None
+    runs = [run.of_seed(seed) for seed in run.setup.seeds] if is_alone and run.folder else [run]
+    return [(SavedPlayer(name, each.seed if len(run.runs) > 1 else None, search), each) for each in runs]
 
 
 def _candidates(players: list[Any], code: dict[str, Any], left_out: dict[str, str]) -> list[tuple[str, Any]]:
@@ -83,8 +105,8 @@ def _candidates(players: list[Any], code: dict[str, Any], left_out: dict[str, st
     for number, player in enumerate(players, 1):
         if isinstance(player, Run):
             name = str(player.folder or f"{player.config['learner']['name']} {number}")
-            search = player.playing.config["search"] if player.playing is not player.setup else None
-            found.append((SavedPlayer(name, player.seed if len(player.runs) > 1 else None, search), player))
+            with _unless_it_fails(name, left_out):
+                found += _brought(name, player, code, len(players) == 1)
             continue
         if not isinstance(player, str | os.PathLike):
             raise BadInput(f"{player!r} is no player. Give a Run, a run's folder or a baseline's name.")
@@ -95,22 +117,30 @@ def _candidates(players: list[Any], code: dict[str, Any], left_out: dict[str, st
                     own = "dir" not in section and spelled("player", str(player))
                     found += [(own, own)] if own else _opened(section, code)
     short = collections.Counter(label(each) for each, _ in found)
-    names, seen = [label(each, in_full=short[label(each)] > 1) for each, _ in found], collections.Counter[str]()
+    names = [label(each, short[label(each)] > 1 or label(each).partition(":")[0].isdigit()) for each, _ in found]
+    seen = collections.Counter[str]()
     for place, name in enumerate(names):
         seen[name] += 1
         names[place] = name if seen[name] == 1 else f"{name} ({seen[name]})"
     return [(name, candidate) for name, (_, candidate) in zip(names, found)]
 
 
-def _exam(runs: list[Run], given: dict[str, Any]) -> Setup:
-    """The game that most of the runs were trained on."""
+def _usual(runs: dict[str, Run]) -> str:
+    """A run whose game most were trained on. Among equals the first name wins, so that their order does not matter."""
+    games = {name: run.config["game"] for name, run in sorted(runs.items())}
+    keys = {name: (game["name"], json.dumps(game, sort_keys=True, default=id)) for name, game in games.items()}
+    counts = collections.Counter(part for key in keys.values() for part in key)
+    return max(keys, key=lambda name: [counts[part] for part in keys[name]], default="")
+
+
+def _exam(usual: Run | None, given: dict[str, Any]) -> Setup:
+    """Its gamma is the game's default, and no entry's, since baselines play by it."""
     grade_on = {"grade_on": given.get("grade_on", {})}
-    if not runs:
+    if not usual:
         return resolve({"game": given["game"], **grade_on})
-    keys = [(run.config["game"]["name"], json.dumps(run.config["game"], sort_keys=True, default=id)) for run in runs]
-    counts = collections.Counter(part for key in keys for part in key)
-    usual = runs[keys.index(max(keys, key=lambda key: (counts[key[0]], counts[key[1]])))]
-    return played_with(usual.setup, grade_on | {"search": None}).for_seed(usual.seed)
+    game = usual.config["game"] | {CLASS: usual.setup.classes["game"]}
+    gamma = resolve({"game": game}, usual.setup.trusted).settings.gamma
+    return played_with(usual.setup, grade_on | {"search": None}).altered(gamma=gamma).for_seed(usual.seed)
 
 
 def _differences(run: Run, exam: Setup) -> str:
@@ -155,15 +185,15 @@ def gather(players: list[Any], given: dict[str, Any]) -> Field:
     """`given` may hold the `game`, with its code if that is the organiser's own, and `grade_on`."""
     left_out: dict[str, str] = {}
     candidates = _candidates(players, {"game": given["game"]} if "game" in given else {}, left_out)
-    runs = [each for _, each in candidates if isinstance(each, Run)]
+    runs = {name: each for name, each in candidates if isinstance(each, Run)}
     if not runs and "game" not in given:
         reasons = [f"{name} is left out: {reason}" for name, reason in left_out.items()]
         raise BadInput("\n".join([*reasons, "No saved run tells which game to play. Name one, or add game=NAME."]))
-    exam, entries, strangers = _exam(runs, given), [], []
+    exam, entries, strangers = _exam(runs.get(usual := _usual(runs)), given), [], []
     for name, candidate in candidates:
         with _unless_it_fails(name, left_out):
             game = exam.exam_game if exam.exam_game.copyable else exam.exam_plugins().game
             entries.append(Entry(name, _agent(candidate, exam, game)))
             strangers += [name] * bool(isinstance(candidate, Run) and _differences(candidate, exam))
     met = _classes(each for name, each in candidates if name not in left_out)
-    return Field(exam.copy(met=met), entries, left_out, strangers)
+    return Field(exam.copy(met=met), entries, left_out, strangers, usual, dict(given.get("grade_on", {})))

@@ -20,7 +20,7 @@ from rlkit.contracts.plugin import setting
 from rlkit.errors import BadInput, did_you_mean
 from rlkit.grading.grader import Grader, score_among
 from rlkit.grading.intervals import Estimate
-from rlkit.grading.ladder import OPENING
+from rlkit.grading.ladder import opening_for
 from rlkit.grading.sampled import Size
 from rlkit.grading.solver import goal_of, tested
 from rlkit.play.agent import Agent
@@ -30,7 +30,7 @@ from rlkit.storage.folder import require_unused
 from rlkit.tournaments.entries import Field, gather
 from rlkit.tournaments.pairings import counted, worked_out
 from rlkit.tournaments.ratings import points_of, rated
-from rlkit.tournaments.workers import Workers, twin
+from rlkit.tournaments.workers import EntryFailed, Workers, blaming, twin
 
 FILES = TABLE, CROSS_TABLE, REPORT = "tournament.csv", "cross_table.csv", "report.html"
 MOST_PLAYERS = 1000
@@ -46,10 +46,9 @@ class Rules:
     compile: Mode = setting("auto")
     out: str | None = setting(None)
 
-    @property
-    def opening(self) -> tuple[int, int]:
+    def opening_in(self, game: Any) -> tuple[int, int]:
         """The fewest and the most random moves."""
-        return OPENING if self.openings is None else (self.openings, self.openings)
+        return opening_for(game) if self.openings is None else (self.openings, self.openings)
 
 
 KEYS = (*fields_of(Rules), "game", "grade_on")
@@ -132,7 +131,11 @@ def _duels(field: Field, rules: Rules, mode: Mode, workers: Workers) -> League:
         raise BadInput("A tournament for two needs a game whose states can be copied.")
     found = "You asked for random openings" if rules.openings else worked_out(agents, workers)
     obstacle = found if isinstance(found, str) else ""
-    results = counted(agents, games, rules.opening, rules.seed, workers) if isinstance(found, str) else found
+    results = (
+        counted(agents, games, rules.opening_in(field.setup.exam_game), rules.seed, workers)
+        if isinstance(found, str)
+        else found
+    )
     wins, standings = results.wins.sum(axis=0) / results.games.sum(), []
     for place, (entry, (score, elo)) in enumerate(zip(field.entries, rated(results, not obstacle))):
         won, lost = (float(each[place].sum()) / (len(agents) - 1) for each in (wins, wins.T))
@@ -146,13 +149,14 @@ def _duels(field: Field, rules: Rules, mode: Mode, workers: Workers) -> League:
 
 
 def _exams(field: Field, rules: Rules, mode: Mode, workers: Workers) -> League:
-    def graded(agent: Agent) -> Any:
-        return Grader(twin(agent), rules.seed, is_shared=True).measure(Size(rules.games), full=True)
+    def graded(place: int) -> Any:
+        with blaming(place):
+            return Grader(twin(field.entries[place].agent), rules.seed, is_shared=True).measure(Size(rules.games), True)
 
     if rules.openings:
         raise BadInput("openings is for games of two players. In this one, all take the same exam from its start.")
     with repeating(len(field.entries)):
-        grades = workers.map(graded, [entry.agent for entry in field.entries])
+        grades = workers.map(graded, range(len(field.entries)))
     metric, standings = score_among(goal_of(field.setup.exam_game), grades[0].metrics), []
     for entry, grade in zip(field.entries, grades):
         figures = {name: value for name, value in grade.metrics.items() if name not in ("exact", "optimal_return")}
@@ -168,14 +172,18 @@ def hold(players: list[Any], given: dict[str, Any], watch: Callable[[float], Non
         field = gather(players, given)
     for name, reason in field.left_out.items():
         log.warning(f"{name} is left out: {reason}")
-    game, count = field.setup.exam_game, len(field.entries)
-    if not game.players <= count <= MOST_PLAYERS:
-        raise BadInput(
-            f"A tournament in this game takes from {game.players} to {MOST_PLAYERS:,} players, and has {count:,}."
-        )
+    game = field.setup.exam_game
     mode = mode_for(rules.compile, [type(game), *field.setup.met])
     is_quick = mode and is_fast(game) and all(is_marked(cls) for cls in field.setup.met if cls.kind != "game")
     with compiling(mode):
         tested(game, None)
         workers = Workers((rules.workers or usable_cores()) if is_quick else 1, watch)
-        return (_duels if game.players == 2 else _exams)(field, rules, mode, workers)
+        while game.players <= len(field.entries) <= MOST_PLAYERS:
+            try:
+                return (_duels if game.players == 2 else _exams)(field, rules, mode, workers)
+            except EntryFailed as failure:
+                name, field = field.entries[failure.args[0]].name, field.without(*failure.args)
+                log.warning(f"{name} is left out: {field.left_out[name]}")
+    raise BadInput(
+        f"A tournament in this game takes from {game.players} to {MOST_PLAYERS:,} players, and has {len(field.entries):,}."
+    )

@@ -17,7 +17,7 @@ from rlkit.grading.grader import FICKLE, policy_in
 from rlkit.grading.solver import solved
 from rlkit.play.agent import Agent
 from rlkit.play.match import Match
-from rlkit.tournaments.workers import Workers, twin
+from rlkit.tournaments.workers import Workers, blaming, twin
 
 STREAM = 9  # of random numbers; training and grading have others
 BATCHES = 20  # of openings, for the intervals
@@ -37,8 +37,13 @@ def worked_out(agents: list[Agent], workers: Workers) -> Results | str:
         return obstacle
     if not solution.scores_at_end:
         return "This game scores on the way, so its positions do not tell who wins"
+
+    def policy_of(place: int) -> Any:
+        with blaming(place):
+            return policy_in(model, twin(agents[place]))
+
     with repeating(len(agents)):
-        policies: list[Any] = workers.map(lambda agent: policy_in(model, twin(agent)), agents)
+        policies = workers.map(policy_of, range(len(agents)))
     if any(policy is None for policy in policies):
         return FICKLE
     pairs, wins = list(itertools.combinations(range(len(agents)), 2)), np.zeros((len(agents), len(agents)))
@@ -113,7 +118,8 @@ def counted(agents: list[Agent], games: int, opening: tuple[int, int], seed: int
                 break
             if player not in own.calls:
                 own.calls[player] = Call(_take_turns, twin(agents[player]), boards, cost=2 * KERNEL, resumes=True)
-            own.calls[player](moves * (STEP + agents[player].seconds_to_move()))
+            with blaming(player):
+                own.calls[player](moves * (STEP + agents[player].seconds_to_move()))
         return np.array(np.sign(boards.scores[:count]), np.int8)
 
     jobs = list(itertools.product(pairs, range(0, games, size)))

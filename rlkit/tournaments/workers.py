@@ -2,13 +2,15 @@
 
 import contextvars
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from rlkit.compiler.marks import Memory
+from rlkit.errors import RlkitError
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -27,6 +29,18 @@ def twin(memory: Kept, is_scratch: bool = False) -> Kept:
         if not name.startswith("__"):
             vars(other)[name] = twin(part, is_scratch or name.startswith("_"))
     return other  # type: ignore[no-any-return]
+
+
+class EntryFailed(Exception):
+    """Its arguments are the entry's place and the error."""
+
+
+@contextmanager
+def blaming(place: int) -> Iterator[None]:
+    try:
+        yield
+    except (RlkitError, ArithmeticError, LookupError, ValueError) as error:
+        raise EntryFailed(place, error) from error
 
 
 class Workers(NamedTuple):

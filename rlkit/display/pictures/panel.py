@@ -12,6 +12,7 @@ from rlkit.display.playback import Frame
 
 BAR = 6
 GAP = 2
+HAIR = 1e-6  # values that differ by less than this share of their size get no bars
 SPARE_LINES = 6  # for a title, a caption, a status and a prompt
 
 
@@ -29,7 +30,7 @@ def _table(rated: MoveValues, move: int | None, most: int) -> list[Text]:
     lines = [Text(f"  {'move':{names}} {'value':>7} {'':{BAR}}{'   true' * rated.has_truth}", "dim")]
     for option in options:
         stands_out = option.is_best and span > 0
-        bar = _bar((option.value - low) / span) if 0 < span < float("inf") else " " * BAR
+        bar = _bar((option.value - low) / span) if HAIR * abs(low) < span < float("inf") else " " * BAR
         lines.append(
             Text.assemble(
                 ("▶ " if option.move == move else "  ", "bold"),

@@ -30,7 +30,7 @@ def _replays(league: League, players: int) -> dict[str, list[Frame]]:
     leaders, seed = league.standings[: MOST_SHOWN[players]], league.rules.seed
     if players == 1:
         return {each.name: list(frames(each.agent, seed, 1, STORED_STEPS)) for each in leaders}
-    opening = league.rules.opening if league.obstacle else (0, 0)
+    opening = league.rules.opening_in(league.field.setup.exam_game) if league.obstacle else (0, 0)
     return {
         f"{one.name} against {other.name}": list(
             duel_frames({one.name: one.agent, other.name: other.agent}, 0, luck_of(seed, 0), opening)

@@ -29,7 +29,7 @@ def test_defaults_reach_the_goal(game, goal):
 @pytest.mark.parametrize(
     ("words", "metric", "least"),
     [
-        ("game=breakout learner=qnet", "hit_rate", 0.95), ("game=racing learner=qnet", "laps", 3),
+        ("game=breakout learner=qnet steps=5e4", "hit_rate", 0.95), ("game=racing learner=qnet steps=5e4", "laps", 3),
         ("game=breakout learner=trace_net", "hit_rate", 0.9), ("game=tictactoe learner=trace_net", "return", 0.3),
     ],
 )  # fmt: skip

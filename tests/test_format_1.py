@@ -22,7 +22,9 @@ def unpacked(cli):
 def assert_facts(run, position, facts):
     assert [[each[name] for name in ("steps", "episodes", "states")] for each in run.runs] == facts["counts"]
     if position is not None:
-        assert run.values(position) == pytest.approx(facts["values"], rel=1e-5, abs=1e-12)
+        assert run.values(position) == pytest.approx(
+            facts["values"], rel=1e-5, abs=1e-7 if run.agent.learner.rounds_freely else 1e-12
+        )
 
 
 @pytest.mark.parametrize("name", [name for name in EXPECTED if "position" in EXPECTED[name]])

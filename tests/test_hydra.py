@@ -155,7 +155,7 @@ def test_every_value_in_the_yaml_applies_to_some_run():
             if "=" in key:
                 yield from values(value, prefix, f"{source} for {key}")
             elif key not in ("suggest", "defaults", "hydra"):
-                yield f"{key}.name" if key in (*KINDS, "opponent") else prefix + key, source
+                yield f"{key}.name" if key in (*KINDS, "opponent", "search") else prefix + key, source
 
     stated = set(values(read_yaml(MAIN_CONF / "config.yaml"), "", "default in config.yaml"))
     for file in (file for kind in KINDS for file in MAIN_CONF.glob(f"{kind}/*.yaml")):

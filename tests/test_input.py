@@ -44,6 +44,7 @@ def test_bad_input(cli, words, message):
 ODD = ["", "abc", "-1", "0", "0.5", "1e30", "-1e30", "nan", "inf", "null", "true", "[]", "[1]", "[[1],a]", "{a:1}", "ü"]
 HOSTS = {
     "x_difference": "game=breakout", "position": "game=racing", "rays": "game=racing", "eyes": "game=mouse",
+    "patterns": "game=tictactoe", "value_net": "game=tictactoe",
     "exclusive_colours": "game=mouse", "gym": "game.id=FrozenLake-v1", "openspiel": "game.id=tic_tac_toe",
 }  # fmt: skip
 SETTINGS = [("", name) for name in fields_of(Settings)] + [

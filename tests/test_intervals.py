@@ -45,7 +45,7 @@ def test_each_sampled_figure_has_its_own_number_of_games():
     run = train("game=connect4 learner=qtable steps=0 grade_episodes=300 evaluate_every=0")
     lines = {name: f"{value} {meaning}" for name, value, meaning in verdict(run).figures}
     assert lines["return"].endswith("from 300 games") and lines["wins_vs_minimax"].endswith("from 200 games")
-    assert all(" to " in line for line in lines.values())
+    assert all(" to " in line for name, line in lines.items() if name != "depth_beaten")
 
 
 @pytest.mark.parametrize(

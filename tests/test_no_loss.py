@@ -115,6 +115,7 @@ def test_resume_refuses_what_behaves_otherwise(tmp_path, kind, before, after):
 @pytest.mark.parametrize("game", ["nim", "tictactoe", "connect4", "breakout", "racing", "mouse", "cliff", "max_bias"])
 def test_an_upgrade_behaves_as_saved_runs_expect(tmp_path, game):
     """If this fails, runs that users have saved would no longer resume."""
-    train(f"game={game} steps=0 grade_episodes=1 rival=null evaluate_every=0", out=tmp_path)
+    table = "learner=qtable" * (game == "connect4")
+    train(f"game={game} {table} steps=0 grade_episodes=1 rival=null evaluate_every=0", out=tmp_path)
     saved = json.loads((Path(__file__).parent / "format_1/behaviour.json").read_text())
     assert json.loads((tmp_path / "run.json").read_text())["behaviour"] == saved[game]

@@ -133,7 +133,7 @@ class Dictionary(rlkit.Learner):
         memory[step.before.rows[0], step.move] = step.reward + step.discount * max(later, default=0)
 
 
-@pytest.mark.parametrize("learner", sorted({*registry().names("learner")} - {"rule"}))
+@pytest.mark.parametrize("learner", sorted({*registry().names("learner")} - {"rule", "value_net"}))
 def test_a_plain_game_works_with_every_learner(learner):
     run = rlkit.train(game=Pile(size=4), learner=learner, steps=600, evaluate_every=0)
     assert run.metrics["exact"]

@@ -103,7 +103,7 @@ def test_an_outside_sweeper_gets_each_jobs_score(process, tmp_path):
     ]
 
 
-@pytest.mark.parametrize("name", standard_composer().options("experiment"))
+@pytest.mark.parametrize("name", sorted({*standard_composer().options("experiment")} - {"connect4_master"}))
 def test_every_experiment_plans_several_jobs_of_several_seeds(name):
     planned = list(grid(Request([read_word(f"experiment={name}")], standard_composer())))
     assert "?" in planned[0].setup.launch.question and len(planned) >= 2

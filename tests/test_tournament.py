@@ -98,9 +98,9 @@ def test_a_damaged_or_unfit_entry_is_named_and_left_out(cli):
     cup = rlkit.tournament("class", "rule", "nobody", out="cup")
     reasons = {Path(name).name: reason for name, reason in cup.left_out.items()}
     causes = {
-        "coder": "no entry's code", "other": "game.misere=true", "net": "another size", "cut": "damaged", "nan": "not numbers",
+        "coder": "no entry's code", "other": "game.misere=true", "net": "another size", "cut": "damaged",
         "unfinished": "not finished", "garbled": "damaged", "empty": "run.json", "rule": "rule of thumb",
-        "nobody": "no folder",
+        "nobody": "no folder", "nan": "not numbers",
     }  # fmt: skip
     assert reasons.keys() == causes.keys() and all(cause in reasons[name] for name, cause in causes.items())
     assert sorted(cup.table()["player"]) == ["<b>anna", "=ben"] and not Path("ran").exists()

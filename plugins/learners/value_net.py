@@ -19,6 +19,7 @@ from rlkit import (
     fade,
     formula,
     is_fast,
+    items,
     setting,
 )  # fmt: skip
 from rlkit_plugins.encoders.patterns import Patterns
@@ -33,7 +34,7 @@ class Brain(Memory):
         game, size = learner.game, min(2 * learner.game.max_steps + 4, LONGEST)
         self.net = PatternNet(learner.encoder, learner.hidden, rng)
         self.length, self.boards = 0, learner.encoder.room(size)  # the episode so far
-        self.steps: Array = np.zeros((size, 4))
+        self.steps: Array = np.zeros((size, 4), np.float32)
         self._board, self._outcomes = learner.encoder.room(1)[0], Outcomes(game)
         self._values: Array = np.zeros(game.move_count)  # the latest, which spare `learn` a second look ahead
         self._has_values, self._position = False, 0
@@ -88,7 +89,7 @@ class ValueNet(Learner[Brain]):
             self.encoder.write(step.after.state, brain._board)
             target = played = brain.net.value(self.encoder, brain._board, 0)
         for place in range(brain.length - 1, -1, -1):
-            best, reward, discount, trace = brain.steps[place]
+            best, reward, discount, trace = items(brain.steps[place])
             target = (1 - trace) * best + trace * (reward + discount * target)
             played = reward + discount * played
             brain.net.scale = max(brain.net.scale, abs(played))

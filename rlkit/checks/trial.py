@@ -44,7 +44,10 @@ class Trial:
 
     def setup(self, **settings: Any) -> Setup:
         pairs = [pair for pair in self.pairs if pair[0].partition(".")[0] not in settings]
-        return Request.of([(self.kind, self.plugin), *pairs, *settings.items()]).setup()
+        setup = Request.of(pairs := [(self.kind, self.plugin), *pairs, *settings.items()]).setup()
+        if setup.classes["learner"].rounds_freely and not any(key.startswith("learner") for key, _ in pairs):
+            return self.setup(**settings, learner=main_config()["learner"])  # a net's rounding would blur the checks
+        return setup
 
     def setups(self) -> Iterator[Setup]:
         """With the game that was named, or else with each installed game that fits, the default one first."""

@@ -22,7 +22,7 @@ def _fitting(kind: str, game: Any) -> str:
 def require_fit(setup: Setup) -> None:
     config, game = setup.config, setup.game
     name, rival = config["game"]["name"], str(config["rival"])
-    said = {kind: (config[kind]["name"], setup.unbound(kind)) for kind in SECTIONS[1:]}
+    said = {kind: (config[kind]["name"], setup.unbound(kind)) for kind in ("learner", *SECTIONS[1:])}
     said |= {"rival": (rival, setup.rival)} if setup.rival and is_spelled(rival) else {}  # a mere name may be left out
     if setup.settings.restarts and not is_storable(game):
         raise Misfit(f"restarts needs a compiled game whose states can be stored, and {name} is none. Use restarts=0.")

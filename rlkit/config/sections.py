@@ -37,8 +37,9 @@ def section_from(kind: str, said: Any, runs_files: bool = True) -> tuple[dict[st
     if isinstance(cls := section.pop(CLASS, None), type):
         return section, cls
     if kind == "opponent" and isinstance(name, str):
-        dotted = flat({key: value for key, value in section.items() if key != "name"})
-        return nested(dotted.items(), section_of(name)), None
+        spelled, own = section_of(name), {key: value for key, value in section.items() if key != "name"}
+        dotted = flat(own) if isinstance(own.get("search"), dict) else own  # these add to a search that is spelled
+        return nested(dotted.items(), spelled), None
     if isinstance(name, str | None) and not (names_file(name) and runs_files):
         return section, None
     plugin = _plugin_from(kind, definition_in(kind, name) if isinstance(name, str) else name)

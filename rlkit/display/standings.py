@@ -59,8 +59,6 @@ def legend(league: League) -> list[str]:
         lines.append(
             f"It was held with {' '.join(f'grade_on.{key}={typed(value)}' for key, value in field.changes.items())}."
         )
-    if field.strangers:
-        lines.append(
-            f"The game has the settings of {field.example}. These were trained with others: {', '.join(field.strangers)}."
-        )
+    if names := ", ".join(field.strangers):
+        lines.append(f"The game has the settings of {field.example}. These were trained with others: {names}.")
     return lines

@@ -184,6 +184,5 @@ def hold(players: list[Any], given: dict[str, Any], watch: Callable[[float], Non
             except EntryFailed as failure:
                 name, field = field.entries[failure.args[0]].name, field.without(*failure.args)
                 log.warning(f"{name} is left out: {field.left_out[name]}")
-    raise BadInput(
-        f"A tournament in this game takes from {game.players} to {MOST_PLAYERS:,} players, and has {len(field.entries):,}."
-    )
+    count = len(field.entries)
+    raise BadInput(f"A tournament in this game takes from {game.players} to {MOST_PLAYERS:,} players, not {count:,}.")

@@ -25,6 +25,20 @@ def main():
         def yardstick():
             return float(subprocess.run([program], capture_output=True, check=True).stdout)
 
+        for width in (32, 64):
+            net, ours = (
+                Path(folder, "net"),
+                f"game=connect4 learner.hidden={width} steps=3e6 evaluate_every=0 rival=null",
+            )
+            flags = "-O3", "-march=native", "-ffast-math", f"-DH={width}"
+            subprocess.run(["cc", *flags, Path(__file__).with_name("value_net.c"), "-o", net, "-lm"], check=True)
+            compare(
+                f"value_net, {width} wide / C",
+                lambda ours=ours: rate(ours),
+                lambda net=net: float(subprocess.check_output([net, "3e6", "16"])),
+                "≥ 0.6",
+            )
+
         Command(f"{HEADLINE} steps=1")
         compare("Tic-Tac-Toe / C", lambda: rate(LONG), yardstick, "≥ 0.5", rounds=5)
         compare("the same with start-up and grading / C", lambda: 1e8 / Command(LONG).seconds, yardstick, "")

@@ -42,6 +42,8 @@ save_every: 30 # seconds between the saves of a long run
 memory_limit: null # gigabytes that the whole process may take; null: what the machine has free
 question: null # printed above a sweep's table
 show: [] # the metrics in a sweep's table, which is ranked by the first; []: the game's own
+encoder=patterns:
+  learner: value_net
 board=large: # the game offers its board and is too large to list, and you name no learner, encoder or reward
   learner: value_net
 players=2:

@@ -1,4 +1,1 @@
 length: null # cells in a line; null: 4, or fewer if the board is smaller or a cell has many kinds
-
-suggest:
-  learner: value_net

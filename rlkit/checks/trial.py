@@ -22,6 +22,7 @@ from rlkit.storage.tree import Tree
 from rlkit.training.graded_session import GradedSession
 
 STEPS = 1500
+ROUNDING = 1e-3
 
 
 class Flaw(Exception):
@@ -84,10 +85,20 @@ def trained(setup: Setup, saved: Tree | None = None) -> GradedSession:
     return session
 
 
+def _are_alike(one: Any, other: Any) -> bool:
+    if isinstance(one, dict) and isinstance(other, dict) and one.keys() == other.keys():
+        if one.get("type") == other.get("type") == "float32" and one.get("shape", 0) == other.get("shape"):
+            return bool(np.allclose(one["array"], other["array"], atol=ROUNDING))  # a tiny array stands in the parts
+        return all(_are_alike(one[key], other[key]) for key in one)
+    if isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
+        return all(map(_are_alike, one, other))
+    return bool(one == other)
+
+
 def are_same(one: Tree, other: Tree) -> bool:
     """Single-precision arrays, which nets use, may differ by rounding."""
-    return one.parts == other.parts and all(
-        np.allclose(array, other.arrays[name], atol=1e-3)
+    return _are_alike(one.parts, other.parts) and all(
+        np.allclose(array, other.arrays[name], atol=ROUNDING)
         if array.dtype == np.float32
         else np.array_equal(array, other.arrays[name])
         for name, array in one.arrays.items()

@@ -19,9 +19,7 @@ def main():
         score, low, high = (
             table[name][table["player"].index("othello")] for name in ("score", "score_low", "score_high")
         )
-        print(
-            f"Othello: {seconds:.0f} s, {megabytes:.0f} MB; {score:.1%} ({low:.1%} to {high:.1%}) against mcts, target ≥ 70%"
-        )
+        print(f"Othello: {seconds:.0f} s, {megabytes:.0f} MB; {score:.1%} ({low:.1%} to {high:.1%}), target ≥ 70%")
 
         for count in (30, 300):
             training = command(f"game=tictactoe seeds={count} steps=1e5 evaluate_every=0 out=class{count}")[0]

@@ -116,7 +116,11 @@ class Minimax(Learner[Stack]):
 
     def new_memory(self, rng: Random) -> Stack:
         model = model_of(self.game)
-        entries = 3 * model.positions * (1 if self.is_exact else self.reach) if model else 200_000
+        entries = (
+            3 * model.positions * (1 if self.is_exact else self.reach)
+            if model
+            else int(min(200_000, 16 * self.search_steps))
+        )
         return Stack(self.game, self.reach + 1, min(entries, 8_000_000))
 
     def values(self, stack: Stack, view: View, out: Array) -> None:

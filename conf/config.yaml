@@ -37,7 +37,9 @@ grade_steps: 60000 # it stops sooner after this many moves, once it has 30 episo
 grade_on: {} # settings of the game that differ in grading, as in grade_on.track=oval
 rival: minimax # whom the agent also plays when it is graded: a baseline or a run's folder, as in minimax:depth=2
 evaluate_every: null # steps between the points of the curve; null: five to ten a decade; 0: none
+evaluate_episodes: null # episodes between the points of the curve, in place of that
 log_episodes: 0 # write the first N training episodes to episodes.csv
+log_block: 1 # each row there is the mean of so many episodes
 save_every: 30 # seconds between the saves of a long run
 memory_limit: null # gigabytes that the whole process may take; null: what the machine has free
 question: null # printed above a sweep's table

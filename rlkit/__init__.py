@@ -25,6 +25,7 @@ from rlkit.contracts.reward import Reward
 from rlkit.errors import BadInput, Diverged, Misfit, RlkitError, did_you_mean
 from rlkit.grading.model import Model
 from rlkit.grading.solver import model_of, solution_of
+from rlkit.grading.true_values import iterate_values
 from rlkit.version import __version__
 
 if TYPE_CHECKING:
@@ -35,9 +36,9 @@ __all__ = [
     "Learner", "Line", "Memory", "Misfit", "Model", "Number", "Outcomes", "Picture", "Plugin", "Random", "Remembered",
     "Reward", "RlkitError", "Run", "Scene", "Search", "Step", "Sweep", "Table", "Tournament", "Trajectory", "View",
     "__version__", "add_rows", "as_floats", "bin_of", "call_python", "check", "combine", "compiled", "count_of",
-    "did_you_mean", "fade", "formula", "highest", "hookimpl", "is_fast", "items", "kernel", "load", "make", "model_of",
-    "pace", "pick", "pick_highest", "put", "read_yaml", "resume", "setting", "solution_of", "sweep", "take",
-    "tournament", "train", "user_path", "vectorised",
+    "did_you_mean", "fade", "formula", "highest", "hookimpl", "is_fast", "items", "iterate_values", "kernel", "load",
+    "make", "model_of", "pace", "pick", "pick_highest", "put", "read_yaml", "resume", "setting", "solution_of", "sweep",
+    "take", "tournament", "train", "user_path", "vectorised",
 ]  # fmt: skip
 
 

@@ -4,21 +4,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from rlkit import Array, Learner, Model, View, compiled, kernel, model_of, pace, setting
-
-
-@kernel
-def _iterate(model: Model, gamma: float, tolerance: float, sweeps: int, values: Array) -> None:
-    values[:] = 0.0
-    for _ in range(sweeps):
-        largest_change = 0.0
-        for position in range(model.positions, 0, -1):  # the far end first, where the scores tend to be
-            pace(1.0)
-            value = model.best_worth(position, values, gamma)
-            largest_change = max(largest_change, abs(value - values[position]) - tolerance * abs(value))
-            values[position] = value
-        if largest_change <= 0:
-            return
+from rlkit import Array, Learner, Model, View, compiled, iterate_values, model_of, setting
 
 
 @compiled
@@ -41,7 +27,7 @@ class ValueIteration(Learner[None]):
     @cached_property
     def worths(self) -> Array:
         values = np.zeros(self.model.positions + 1)
-        _iterate(self.model, self.gamma, self.tolerance, self.sweeps, values)
+        iterate_values(self.model, self.gamma, self.tolerance, self.sweeps, values)
         return values
 
     def values(self, memory: None, view: View, out: Array) -> None:

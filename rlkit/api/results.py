@@ -64,6 +64,12 @@ class Run(run.Run):
         view, values = self._rated(position, action_mask)
         return dict(zip(map(self.agent.learner.game.move_name, view.moves.tolist()), values.tolist()))
 
+    def chances(self, position: Any, action_mask: Any = None) -> dict[str, float]:
+        """The chance with which `act` plays each legal move."""
+        view, values = self._rated(position, action_mask)
+        names = map(self.agent.learner.game.move_name, view.moves.tolist())
+        return dict(zip(names, self.player.chances(view, values).tolist()))
+
     def act(self, position: Any, action_mask: Any = None) -> Any:
         """A move by the agent's policy: its number, or the action as an environment's `step` takes it."""
         (view, values), game = self._rated(position, action_mask), self.agent.learner.game

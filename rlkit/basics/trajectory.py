@@ -7,6 +7,8 @@ import numpy as np
 from rlkit.compiler.marks import Memory
 from rlkit.compiler.primitives import Array
 
+LONGEST = 200_000  # steps, unless a size is given
+
 
 class Remembered(NamedTuple):
     """As much of a `View` as a `Table` reads."""
@@ -19,7 +21,7 @@ class Trajectory(Memory):
     """A ring of the latest `size` steps; by default a whole episode fits. Set `length` to 0 to empty it."""
 
     def __init__(self, learner: Any, size: int | None = None, views: bool = False) -> None:
-        size, self.length = size or learner.game.max_steps, 0
+        size, self.length = size or min(learner.game.max_steps, LONGEST), 0
         self.rows: Array = np.zeros((size, learner.encoder.key_count), np.uint32)
         self.columns: Array = np.zeros(size, np.uint32)
         self.rewards: Array = np.zeros(size)
@@ -35,9 +37,14 @@ class Trajectory(Memory):
             for number in range(len(step.before.columns)):
                 self.legal[place, 1 + number] = step.before.columns[number]
 
+    def is_full(self) -> bool:
+        """A further step would overwrite the first, as in a game that never ends."""
+        return self.length >= len(self.columns)
+
     def place(self, back: int) -> int:
         """Where the step lies that is `back` steps before the latest."""
-        return (self.length - 1 - back) % len(self.columns)
+        place = self.length - 1 - back
+        return place if 0 <= place < len(self.columns) else place % len(self.columns)  # dividing is slow
 
     def keep(self, place: int, step: Any) -> None:
         for key in range(len(step.before.rows)):

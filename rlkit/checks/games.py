@@ -100,8 +100,10 @@ def lists_its_outcomes(trial: Trial) -> None:
         outcomes = game.outcomes(played.before, played.move, Random(0))
         if not math.isclose(total := sum(outcome[0] for outcome in outcomes), 1):
             raise Flaw(f"The chances of move {played.move} in {played.before} add up to {total:g}. Make that 1.")
-        results = [(as_words(after), float(score), bool(over)) for _, after, score, over in outcomes]
-        if (as_words(played.after), float(played.score), bool(played.over)) not in results:
+        results = [
+            (as_words(after), game.noisy_scores or float(score), bool(over)) for _, after, score, over in outcomes
+        ]
+        if (as_words(played.after), game.noisy_scores or float(played.score), bool(played.over)) not in results:
             raise Flaw(f"`step` led from {played.before} to {played.after}, which `outcomes` lacks. List it there.")
 
 

@@ -38,7 +38,8 @@ def run(argv: list[str]) -> None:
         discount = f", discounted by gamma={saved.setup.settings.gamma:g}" if agent.learner.trains else ""
         meaning = "how strongly the agent is drawn to a move" if weights else f"what the agent expects{discount}"
         meaning += f" after searching with {agent.learner.name}" if agent is not saved.agent else ""
-        out.print(f"value: {meaning}.", style="dim")
+        meaning = "how often its policy plays the move" if agent.learner.has_policy else meaning
+        out.print(f"{values.noun}: {meaning}.", style="dim")
     if values.has_truth:
         out.print(TRUTH, style="dim")
     if weights:

@@ -7,7 +7,7 @@ from rich.console import Console
 from rlkit.cli.arguments import Parser
 from rlkit.cli.saved import answer, opened
 from rlkit.cli.screen import console
-from rlkit.display.move_values import MoveValues, move_values_in
+from rlkit.display.move_values import MoveValues, move_values_in, noun_of
 from rlkit.display.pictures.panel import panel
 from rlkit.display.playback import Frame, Playback, luck_of
 from rlkit.errors import BadInput
@@ -49,8 +49,9 @@ def run(argv: list[str]) -> None:
         if options.second and game.players == 1:
             raise BadInput("--second needs a game for two players, and this one is for one.")
         episode = Playback(saved.examined, int(options.second), luck_of(options.seed))
+        noun = noun_of(saved.examined.learner)
         seat = "You play the game yourself" if game.players == 1 else "You move first (--second to swap)"
-        out.print(f"{'You move second' if options.second else seat}. Type ? for the agent's values, q to leave.\n")
+        out.print(f"{'You move second' if options.second else seat}. Type ? for the agent's {noun}s, q to leave.\n")
         while episode.goes_on:
             if not episode.own_turn:
                 played = episode.play().move

@@ -30,6 +30,10 @@ def require_fit(setup: Setup) -> None:
         raise Misfit(f"openings needs a game whose states can be copied, and {name} is none. Use openings=0.")
     if said["search"][1] and said["learner"][1].searches:
         raise Misfit(f"learner={said['learner'][0]} searches by itself, so leave search={said['search'][0]} out.")
+    if said["search"][1] and said["learner"][1].has_policy:
+        raise Misfit(
+            f"search={said['search'][0]} needs the values of moves, and learner={said['learner'][0]} learns chances."
+        )
     with compiling(setup.mode):  # a plugin may have the game listed
         for kind, (text, plugin) in said.items():
             if plugin and kind in ("opponent", "rival") and game.players != 2:

@@ -202,6 +202,12 @@ class Resolver:
         self.sources |= {key: why for name, why in zeros.items() for key in completed(Settings, {name: 0})}
         if settings["steps"] is None and settings["episodes"] is None:
             raise BadInput("steps and episodes are both null, so training would never end. Give one of them.")
+        if settings["evaluate_episodes"] and settings["evaluate_every"] is not None:
+            raise BadInput("evaluate_every and evaluate_episodes both space the curve's points. Set one to null.")
+        if settings["log_episodes"] % settings["log_block"]:
+            raise BadInput(
+                f"log_episodes={settings['log_episodes']} must be a multiple of log_block={settings['log_block']}."
+            )
         if settings["decay_steps"] is None and settings["decay_episodes"] is None:
             settings |= {"decay_steps": settings["steps"], "decay_episodes": settings["episodes"]}
             self.sources |= dict.fromkeys(("decay_steps", "decay_episodes"), "follows the budget")

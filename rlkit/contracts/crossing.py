@@ -19,7 +19,7 @@ from rlkit.contracts.reward import Reward
 KEY, STATE, PLACES, NUMBERS = np.int64(0), Opaque(None), np.zeros(0, np.uint32), np.zeros(0)
 MOVED = STATE, 0.0, False
 FACTS = {
-    Game: ("move_count", "players", "max_steps", "continuing", "steered", "bounds", "copyable"),
+    Game: ("move_count", "players", "max_steps", "continuing", "steered", "bounds", "copyable", "noisy_scores"),
     Encoder: ("game", "key_count", "feature_count"),
     Reward: ("game",),
     Learner: ("game", "encoder", "gamma", "analog"),
@@ -33,7 +33,7 @@ RESULTS: dict[type, dict[str, Any]] = {
     },
     Encoder: {"key": KEY, "rows": PLACES, "columns": PLACES, "features": None},
     Reward: {"reward": 0.0},
-    Learner: {"values": None, "chances": None, "learn": None, "activity": 0.0},
+    Learner: {"values": None, "chances": None, "state_value": 0.0, "learn": None, "activity": 0.0},
     Exploration: {"perturb": None, "choose": 0, "record": None, "expected": 0.0},
 }  # fmt: skip
 OF_THE_STATE = ("observe", "key", "position", "shelve_outcomes")  # a game's defaults for these look into a state

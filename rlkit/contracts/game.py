@@ -24,6 +24,7 @@ class Game(GameTools[State]):
     continuing = False  # it never ends: max_steps count as an episode, and nothing is reset
     steered = False  # `steer` uses the learner's analog output
     copyable = True  # any earlier state can be played on from, as search and solving need
+    noisy_scores = False  # `outcomes` lists the mean of each score, and `step` adds noise to it
     finite = True  # False spares the attempt to list all its positions
 
     @property

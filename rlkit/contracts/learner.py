@@ -56,6 +56,16 @@ class Learner(Plugin, Generic[Kept]):
     analog = False  # True if `activity` may steer a game
 
     @property
+    def has_policy(self) -> bool:
+        """It gives `chances` of its own. Its `values` may then be mere preferences, so views show the chances."""
+        return type(self).chances is not Learner.chances
+
+    @property
+    def has_values(self) -> bool:
+        """Whether `state_value` is a return that it expects."""
+        return (self.bootstraps and not self.has_policy) or type(self).state_value is not Learner.state_value
+
+    @property
     def searches(self) -> bool:
         return not self.trains and "copyable" in self.needs
 
@@ -79,6 +89,10 @@ class Learner(Plugin, Generic[Kept]):
         share = 1 / ties if ties else math.nan
         for place in range(len(values)):
             out[place] = share * (numbers[place] == best)
+
+    def state_value(self, memory: Kept, view: View, values: Array) -> float:
+        """What it expects of a state in which its moves have these `values`."""
+        return highest(values)
 
     def learn(self, memory: Kept, step: Step) -> None:
         """Change the memory after one step. All that it needs to know is in the memory and the step."""

@@ -13,7 +13,7 @@ import numpy as np
 from rlkit.compiler.choice import compiling
 from rlkit.config.registry import KINDS
 from rlkit.contracts.learner import Learner, Step
-from rlkit.display.move_values import MoveValues, amount, move_values
+from rlkit.display.move_values import MoveValues, move_values
 from rlkit.display.playback import Frame
 from rlkit.runs.run import Run
 from rlkit.storage.files import read_tree, reading
@@ -100,8 +100,9 @@ def explanations(run: Run) -> Iterator[Explanation]:
         if len(formulas) > MOST_FORMULAS:
             formulas[MOST_FORMULAS:] = [f"  … and {len(formulas) - MOST_FORMULAS:,} more lines like these"]
         place = view.moves.tolist().index(step.move)
-        old, new = amount(values[place]), amount(new_values[place])
-        outcome = f"The value of {rated.options[place].name} here: {old} before, {new} after."
+        now = move_values(agent, view, new_values)
+        old, new = (each.amount(each.options[place].value, 3) for each in (rated, now))
+        outcome = f"The {rated.noun} of {rated.options[place].name} here: {old} before, {new} after."
         pairs = np.array([*zip(values, new_values), *(cell[2:] for cell in cells)])
         changed = not np.allclose(pairs[:, 0], pairs[:, 1], 1e-7, 1e-9)
         yield Explanation(title, Frame(picture, rated, step.move), [*_story(rated, step), *formulas, outcome], changed)

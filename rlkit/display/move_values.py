@@ -9,12 +9,13 @@ from rlkit.compiler.calls import Call
 from rlkit.compiler.choice import KERNEL
 from rlkit.compiler.primitives import Array, put, take
 from rlkit.contracts.game import Game
-from rlkit.contracts.learner import View
+from rlkit.contracts.learner import Learner, View
 from rlkit.grading.solver import model_of, solution_of
 from rlkit.play.agent import Agent
 from rlkit.training.rows import tables_in
 
 TRUTH = "true: the score that follows with best play, not discounted."
+CHANCE = "chance"
 
 
 class Option(NamedTuple):
@@ -29,6 +30,7 @@ class Option(NamedTuple):
 class MoveValues(NamedTuple):
     options: list[Option]  # in the game's order; none if the game is over
     unseen: bool = False  # training never met this state, so the values are only the initial ones
+    noun: str = "value"  # or "chance": an option's `value` is then that
 
     @property
     def has_truth(self) -> bool:
@@ -41,11 +43,14 @@ class MoveValues(NamedTuple):
         return sorted(self.options, key=lambda option: (option.move != keep, -option.value))[:most]
 
     def text(self, option: Option) -> str:
-        return "unseen" if self.unseen else amount(option.value)
+        return "unseen" if self.unseen else self.amount(option.value, 3)
+
+    def amount(self, number: float, decimals: int) -> str:
+        return percentage(number, decimals - 2) if self.noun == CHANCE else amount(number, decimals)
 
     def on_board(self) -> dict[int | None, tuple[str, bool]]:
         """For each move: its value in a few signs, and whether it is a best one."""
-        return {} if self.unseen else {each.move: (amount(each.value, 2), each.is_best) for each in self.options}
+        return {} if self.unseen else {each.move: (self.amount(each.value, 2), each.is_best) for each in self.options}
 
 
 def amount(value: float, decimals: int = 3) -> str:
@@ -56,6 +61,17 @@ def amount(value: float, decimals: int = 3) -> str:
         return f"{value:.0e}".replace("e-0", "e-")
     decimals = max(0, decimals + 1 - len(str(int(abs(value)))))
     return f"{value + 0.0:.{decimals}f}"
+
+
+def percentage(share: float, decimals: int) -> str:
+    """Rounding makes no move certain, or impossible."""
+    last = 10.0**-decimals
+    return f"{min(max(100 * share, last), 100 - last) if 0 < share < 1 else 100 * share:.{decimals}f}%"
+
+
+def noun_of(learner: Learner[Any]) -> str:
+    """What the views show of each move."""
+    return CHANCE if learner.has_policy else "value"
 
 
 def is_unseen(agent: Agent, view: View) -> bool:
@@ -95,10 +111,13 @@ def move_values(agent: Agent, view: View, values: Array, with_truth: bool = Fals
     options = [
         Option(move, game.move_name(move), value, chance == best, truth, chance)
         for move, value, chance, truth in zip(
-            view.moves.tolist(), values.tolist(), chances, truths or itertools.repeat("")
+            view.moves.tolist(),
+            chances if agent.learner.has_policy else values.tolist(),
+            chances,
+            truths or itertools.repeat(""),
         )
     ]
-    return MoveValues(options, is_unseen(agent, view))
+    return MoveValues(options, is_unseen(agent, view), noun_of(agent.learner))
 
 
 def move_values_in(agent: Agent, state: Any) -> MoveValues:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from rlkit.basics.numbers import pick
 from rlkit.basics.random import Random
+from rlkit.compiler.primitives import Array
+from rlkit.contracts.learner import View
 from rlkit.contracts.picture import Picture, Scene
 from rlkit.contracts.reward import Reward
 from rlkit.display.move_values import MoveValues, move_values, values_in
@@ -49,17 +51,21 @@ class Playback:
 
     def play(self, move: int | None = None, with_truth: bool = False) -> Frame:
         """Play a legal move, or else one by the agent's policy. Returns the moment before it."""
-        view, picture, own_turn = self.agent.look(self.state, 0, False), self.game.picture(self.state), self.own_turn
+        picture, own_turn, status = self.game.picture(self.state), self.own_turn, self.progress()
+        view, values, played = self.step(move)
+        return Frame(picture, move_values(self.agent, view, values, with_truth), played, status, own_turn)
+
+    def step(self, move: int | None = None) -> tuple[View, Array, int]:
+        """The same without a picture. Returns where it moved, with those values, and the move."""
+        view, own_turn = self.agent.look(self.state, 0, False), self.own_turn
         values = values_in(self.agent, view)
         choice = (
             pick(self.agent.chances(view, values), self.match.rng) if move is None else view.moves.tolist().index(move)
         )
-        played = int(view.moves[choice])
-        frame = Frame(picture, move_values(self.agent, view, values, with_truth), played, self.progress(), own_turn)
         activities = self.agent.activities(view, values, choice, analog=move is None)
-        self.state, _, score, self.over = self.match.moved(self.state, played, activities)
+        self.state, _, score, self.over = self.match.moved(self.state, played := int(view.moves[choice]), activities)
         self.score += score if own_turn else -score
-        return frame
+        return view, values, played
 
     def progress(self) -> str:
         if self.game.players == 2:

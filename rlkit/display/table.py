@@ -48,7 +48,7 @@ def _widened(agent: Agent, view: View) -> View:
 def _views(run: Run) -> Iterator[tuple[str, View]]:
     agent, learner, shown = run.agent, run.agent.learner, set[Any]()
     merges = type(learner.encoder).columns is Encoder.columns and type(learner.encoder).key is not Encoder.key
-    merges = merges and agent.index.in_use and any(tables_in(agent.memory))
+    merges = merges and not learner.has_policy and agent.index.in_use and any(tables_in(agent.memory))
     for state in _states(run):
         view = agent.look(state, 0, False)
         if not agent.index.in_use or (all(view.rows) and tuple(view.rows) not in shown):
@@ -67,13 +67,13 @@ def _in_reading_order(name: str) -> list[Any]:
 
 
 def table_of(run: Run) -> dict[str, list[Any]]:
-    """The columns `state`, one for each move with NaN where it is not legal, and `best`."""
+    """The columns `state`, one for each move with NaN where it is not legal, and `best`. A policy gives its chances."""
     agent, game = run.agent, run.agent.learner.game
     names, rows = [game.move_name(move) for move in range(game.move_count)], list[list[Any]]()
     for state, view in _views(run):
         values, line = values_in(agent, view), [math.nan] * game.move_count
         moves, chances = view.moves.tolist(), agent.chances(view, values).tolist()
-        for move, value in zip(moves, values.tolist()):
+        for move, value in zip(moves, chances if agent.learner.has_policy else values.tolist()):
             line[move] = value
         most = max(chances)
         rows.append([state, *line, " ".join(names[move] for move, each in zip(moves, chances) if each == most)])

@@ -18,9 +18,13 @@ MEANINGS = {
     "return": "mean score in an episode",
     "optimal_return": "the best mean score that is possible",
     "regret": "how far it is from that",
+    "value_error": "how far its values of the positions are from the true ones (root mean square)",
     "training_return": "mean score while still exploring, late in the logged episodes",
     "training_length": "steps in those episodes",
 }
+
+
+UNSEEING = {"optimal_return": "the best for a player who can tell all states apart, which this agent cannot"}
 
 
 class Verdict(NamedTuple):
@@ -140,11 +144,14 @@ def verdict(run: Run) -> Verdict:
     config, runs, goal, players = run.config, run.runs, run.result["goal"], run.players
     estimates = {name: estimate(run.result, name, values) for name, values in metric_values(runs).items()}
     met = sum(bool(meets(each.get("goal", goal), each["metrics"])) for each in runs)
+    meanings = UNSEEING if run.result.get("states_look_alike") else {}
     figures = [
         (
             name,
             ("no", "yes")[int(value.mean)] if name == "unbeatable" and len(runs) == 1 else with_interval(name, value),
-            "; ".join(filter(None, [_meaning(name, players), _source(value, players, len(runs))])),
+            "; ".join(
+                filter(None, [meanings.get(name) or _meaning(name, players), _source(value, players, len(runs))])
+            ),
         )
         for name, value in estimates.items()
     ]

@@ -19,7 +19,7 @@ OWN, OTHER = 0, 1  # who is to move: the agent, or its opponent
 class Solution(Record):
     """The true value of every position and choice."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, is_noisy: bool) -> None:
         self.order: Array = np.zeros(model.positions, np.uint32)  # each position before those it leads to
         self.values: Array = np.zeros(model.positions + 1)
         self.worths: Array = np.zeros(model.choices)
@@ -33,7 +33,9 @@ class Solution(Record):
         self.at_random: Array = np.append(0.0, 1 / counts[position - 1])
         best_counts = np.bincount(position, self.is_best[1:], model.positions + 1)
         self.perfectly: Array = self.is_best / np.append(1.0, np.maximum(best_counts[position], 1))
-        self.scores_at_end = not model.score[model.target != OVER].any()
+        self.scores_at_end = not (
+            is_noisy or model.score[model.target != OVER].any()
+        )  # so the last score tells who wins
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Chooses between exact and sampled grading, and knows what counts as success."""
 
 import functools
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -20,7 +21,8 @@ from rlkit.grading.solver import goal_of, solved
 from rlkit.play.agent import Agent, at_random
 
 Metrics = dict[str, Any]
-EXACT_ONLY = (*DuelGrade.NAMES, "regret", "optimal_return")
+VALUE_ERROR = "value_error"
+EXACT_ONLY = (*DuelGrade.NAMES, VALUE_ERROR, "regret", "optimal_return")
 REREAD = 16  # positions, to see that the agent answers the same each time
 GLANCE_BATCHES = 20
 FICKLE = "The agent plays differently in states that count as one position, or from one time to the next"
@@ -44,8 +46,8 @@ class Grade(NamedTuple):
         return point
 
 
-def _read_policy(agent: Agent, model: Model, chances: Array, again: Array, count: Array) -> bool:
-    """The chance of each choice under the agent's policy.
+def _read_policy(agent: Agent, model: Model, chances: Array, values: Array, again: Array, count: Array) -> bool:
+    """The chance of each choice under the agent's policy, and the value that it gives each position.
 
     Then `count` positions of `again` are read once more, by their twins. False if any comes out otherwise.
     """
@@ -55,7 +57,9 @@ def _read_policy(agent: Agent, model: Model, chances: Array, again: Array, count
         is_again = number >= model.positions
         position = again[number - model.positions] if is_again else number + 1
         view = agent.look(model.state(position, agent.learner.game.example, is_again), 0, False)
-        for place, chance in enumerate(agent.chances(view, agent.values(view))):
+        own = agent.values(view)
+        values[position] = agent.learner.state_value(agent.memory, view, own)
+        for place, chance in enumerate(agent.chances(view, own)):
             choice = model.first_choice[position] + place
             if is_again and chances[choice] != chance:
                 return False
@@ -71,7 +75,8 @@ def score_among(goal: dict[str, float], metrics: Metrics) -> str:
 def policy_in(model: Model, agent: Agent) -> Array | None:
     """The chance of each choice under the agent's policy, or None if it does not always answer the same."""
     chances, again = np.zeros(model.choices), _to_reread(model)
-    read = Call(_read_policy, agent, model, chances, again, np.array([len(again)]), cost=_cost_with(agent))
+    values = np.zeros(model.positions + 1)
+    read = Call(_read_policy, agent, model, chances, values, again, np.array([len(again)]), cost=_cost_with(agent))
     return chances if read(agent.seconds_to_move()) else None
 
 
@@ -93,10 +98,12 @@ class Grader:
         game = agent.learner.game
         self.goal, (model, self.solution, self.obstacle, _) = goal_of(game), solved(game)
         self.exact: DuelGrade | SoloGrade | None = None
+        self.truth: Array | None = None  # what the agent's values are to approach
         if model and self.solution:
             chances, self.rereads, self.again = np.zeros(model.choices), np.zeros(1, int), _to_reread(model)
+            self.values = np.zeros(model.positions + 1)
             self.read_policy = Call(
-                _read_policy, agent, model, chances, self.again, self.rereads, cost=_cost_with(agent)
+                _read_policy, agent, model, chances, self.values, self.again, self.rereads, cost=_cost_with(agent)
             )
             is_duel = isinstance(self.solution, Solution)
             self.exact = DuelGrade(game, model, self.solution, chances) if is_duel else SoloGrade(game, model, chances)  # type: ignore[arg-type]
@@ -119,6 +126,9 @@ class Grader:
             grade = Grade({name: each.mean for name, each in samples.items()}, samples, found)
         else:
             grade = Grade(found, {})
+        if self.truth is not None and grade.obstacle != FICKLE:
+            misses = self.values[1:] - self.truth[1:]
+            grade.metrics[VALUE_ERROR] = round(math.sqrt(np.square(misses, out=misses).mean()), 9)
         if isinstance(self.solution, Optimum):
             best = round(self.solution.best_return, 12)
             grade.metrics.update(optimal_return=best, regret=round(best - grade.metrics["return"], 10) + 0.0)

@@ -39,6 +39,7 @@ class Walk(Memory):
         self.visits: Array = np.zeros(model.positions + 1, np.int64)
         self.started: Array = np.zeros(model.positions + 1)
         self.seen: Array = np.zeros(len(model.target))  # how often each outcome came
+        self.noise: Array = np.zeros((model.choices * game.noisy_scores, 3))  # for each choice: Σ 1, Σ miss, Σ miss²
 
     def enter(self, game: Any, model: Model, state: Any, position: int) -> int:
         """The number of legal moves, if they are the position's."""
@@ -68,17 +69,23 @@ class Walk(Memory):
             not over and game.player(after) != game.player(state),
             as_floats(game.tally(state, after, score)),
         )
-        choice, total = int(model.first_choice[self.position]) + place, 0.0
+        choice, total, mean = int(model.first_choice[self.position]) + place, 0.0, 0.0
         for counting in range(2):  # outcomes that are alike share the count
             for outcome in model.outcomes_of(choice):
                 fits = model.target[outcome] == target and model.turn_passes[outcome] == passes
-                fits = fits and _is_near(model.score[outcome], score) and model.chance[outcome] > 0
+                fits = (
+                    fits and (game.noisy_scores or _is_near(model.score[outcome], score)) and model.chance[outcome] > 0
+                )
                 for column in range(model.tallies.shape[1]):
                     fits = fits and _is_near(model.tallies[outcome, column], tally[column])
                 if fits and counting:
                     self.seen[outcome] += model.chance[outcome] / total
                 elif fits:
-                    total += model.chance[outcome]
+                    total, mean = total + model.chance[outcome], mean + model.chance[outcome] * model.score[outcome]
+        if game.noisy_scores and total:
+            miss = score - mean / total
+            for power, term in enumerate((1.0, miss, miss * miss)):
+                self.noise[choice, power] += term
         return after, target if total else WRONG
 
 
@@ -92,7 +99,7 @@ def _sweep(game: Any, model: Model, walk: Walk, rng: Random) -> bool:
         state = model.state(position, game.example, True)
         count = walk.enter(game, model, state, position)
         for place in range(count):
-            has_chance = len(model.outcomes_of(int(model.first_choice[position]) + place)) > 1
+            has_chance = game.noisy_scores or len(model.outcomes_of(int(model.first_choice[position]) + place)) > 1
             for _ in range(walk.repeats if has_chance else 1):
                 if walk.play(game, model, state, place, rng)[1] == WRONG:
                     return False
@@ -151,6 +158,14 @@ def _doubt_in_chances(model: Model, walk: Walk) -> str | None:
     return None
 
 
+def _doubt_in_means(walk: Walk) -> str | None:
+    """The misses are weighed against their own size, for each move and for all together."""
+    _, misses, squares = np.vstack([walk.noise, walk.noise.sum(axis=0)]).T
+    if (misses**2 > 2 * (SURPRISE + math.log(len(misses))) * squares + TOLERANCE).any():
+        return "The scores of `step` have other means than `outcomes` gives. Make the two agree"
+    return None
+
+
 def _doubt_at(game: Game[Any], model: Model, position: int) -> str:
     own = [name for name in ("position", "outcomes", "starts") if getattr(type(game), name) is not getattr(Game, name)]
     if position == OVER:
@@ -165,7 +180,7 @@ def _doubt_at(game: Game[Any], model: Model, position: int) -> str:
 
 def doubt_in(game: Game[Any], model: Model, worths: Array) -> str | None:
     """What is wrong with the model and how to mend it, or None if the game plays as the model says."""
-    walk, has_chance = Walk(game, model, worths), len(model.target) > model.choices
+    walk, has_chance = Walk(game, model, worths), len(model.target) > model.choices or game.noisy_scores
     call, is_built_in = Call(_walk, game, model, walk, Random(0), cost=2 * KERNEL), not is_foreign(type(game))
     is_quick = is_fast(game) and call.layout is not None and not is_built_in
     walk.steps = CHANCE_STEPS[is_quick] if has_chance else min(model.choices + 3 * model.horizon, STEPS[is_quick])
@@ -182,4 +197,6 @@ def doubt_in(game: Game[Any], model: Model, worths: Array) -> str | None:
         walk.steps, walk.starts, walk.repeats, walk.stride = steps // 2, 0, 1, 1 + 2 * model.choices // steps
         if not _walk(game, model, walk, Random(1)):
             raise BadInput(MISTRANSLATED.format(type(game).__name__))
-    return _doubt_in_chances(model, walk) if has_chance or (model.chance != 1).any() else None
+    return (
+        (_doubt_in_chances(model, walk) or _doubt_in_means(walk)) if has_chance or (model.chance != 1).any() else None
+    )

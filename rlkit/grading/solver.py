@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from rlkit.basics.headroom import require_room_to_solve
+from rlkit.compiler.fingerprint import is_foreign
 from rlkit.contracts.game import Game
 from rlkit.grading.duel import Solution
 from rlkit.grading.model import Model, listed
@@ -17,6 +18,7 @@ from rlkit.play.playout import outside_generators, require_pure, require_untouch
 WORKING_BYTES = {False: 50, True: 100}  # for each outcome, to test and solve a model; by whether it has chance
 log = logging.getLogger("rlkit")
 _working = threading.Lock()
+_borne_out: set[str] = set()  # built-in games that are drawn for each seed: one draw tests their rules
 
 
 class Solved(NamedTuple):
@@ -27,16 +29,19 @@ class Solved(NamedTuple):
 
 
 def _solve(game: Game[Any], require_room: Callable[[float], None]) -> Solved:
-    generators, model = outside_generators(game), listed(game, require_room)
-    if game.copyable:
+    is_known = repr(game) in _borne_out and not is_foreign(type(game))
+    generators, model = {} if is_known else outside_generators(game), listed(game, require_room)
+    if game.copyable and not is_known:
         require_untouched(game, generators, lambda: listed(game, require_room))
     if isinstance(model, str):
         return Solved(obstacle=model)
     require_room(len(model.target) * WORKING_BYTES[len(model.target) > model.choices])
-    solution = Optimum(model) if game.players == 1 else Solution(model)
-    if doubt := doubt_in(game, model, solution.worths):
+    solution = Optimum(model) if game.players == 1 else Solution(model, game.noisy_scores)
+    if not is_known and (doubt := doubt_in(game, model, solution.worths)):
         log.warning(f"{type(game).__name__} cannot be graded exactly. {doubt}.")
         return Solved(obstacle=doubt, is_flawed=True)
+    if type(game).draw_once is not Game.draw_once and not is_foreign(type(game)):
+        _borne_out.add(repr(game))
     if isinstance(solution, Optimum) or solution.exists:
         return Solved(model, solution)
     return Solved(model, obstacle="In this game a position can recur, or play can pass `max_steps`")

@@ -17,7 +17,8 @@ from rlkit.config.registry import KINDS
 from rlkit.config.settings import TOTALS
 from rlkit.config.setup import Setup
 from rlkit.errors import BadInput, Interrupted, RlkitError
-from rlkit.grading.solver import goal_of, tested
+from rlkit.grading.aliasing import confuses_best_play
+from rlkit.grading.solver import goal_of, meets, tested
 from rlkit.play.agent import untrained
 from rlkit.runs.batch import Batch, Report, Watcher, require_room_to_go_on
 from rlkit.runs.behaviour import behaviour_of, require_unchanged
@@ -98,7 +99,11 @@ def _train(setup: Setup, folder: RunFolder | None, watcher: Watcher) -> Run:
     goal = goal_of(setup.exam_game)
     if not all(name in run["metrics"] for name in goal for run in runs):  # only an exact grade could tell
         goal = {}
+    falls_short = all(run["metrics"].get("regret", 0) > 0 for run in runs)
+    if looks_alike := falls_short and confuses_best_play(setup.exam_plugins().learner):
+        goal = goal if setup.exam_game.goal or any(meets(goal, run["metrics"]) for run in runs) else {}
     result = {"format": FORMAT, "config": setup.config, "compiled": batch.was_compiled, "goal": goal, "runs": runs}
+    result |= {"states_look_alike": True} if looks_alike else {}
     result |= {"opponent": setup.label("opponent")} if setup.player("opponent") else {}
     if folder:
         folder.conclude(result)

@@ -12,11 +12,14 @@ from rlkit.config.defaults import main_config
 from rlkit.config.players import ROLES
 from rlkit.config.setup import Setup
 from rlkit.contracts.game_tools import is_fast
+from rlkit.contracts.learner import Learner
+from rlkit.contracts.reward import Reward
 from rlkit.grading.grader import Grade, Grader, Metrics
 from rlkit.grading.intervals import of_batches
 from rlkit.grading.ladder import Ladder
 from rlkit.grading.sampled import BATCHES, Size
 from rlkit.grading.solver import meets, model_of
+from rlkit.grading.true_values import true_values
 from rlkit.play.agent import Agent
 from rlkit.play.match import Duel
 from rlkit.storage.tree import refuse_nan
@@ -55,7 +58,15 @@ class GradedSession(Session):
     def _grader_of(self, agent: Agent) -> Grader:
         rival, game = self.setup.player("rival"), agent.learner.game
         ladder = Ladder(agent, rival, self.seed, self._is_quick(game, rival)) if self.setup.has_ladder else None
-        return Grader(agent, self.seed, ladder)
+        grader = Grader(agent, self.seed, ladder)
+        if grader.exact and self._predicts_scores(agent.learner) and (model := model_of(game)):
+            grader.truth = true_values(model, self.settings.gamma)
+        return grader
+
+    def _predicts_scores(self, learner: Learner[Any]) -> bool:
+        """With a shaped reward or a fixed opponent, it learns other values than the game's true ones."""
+        is_plain = self.setup.classes["reward"].reward is Reward.reward and not isinstance(self.match, Duel)
+        return learner.trains and learner.has_values and is_plain
 
     def _is_quick(self, game: Any, learner: Any) -> bool:
         return bool(self.setup.mode) and is_fast(game) and is_compiled(learner)
@@ -70,17 +81,25 @@ class GradedSession(Session):
 
     def work(self) -> bool:
         """Do the next short piece of work. False once training is complete."""
-        settings, steps, every = self.settings, self.loop.steps, self.settings.evaluate_every
-        point = NEVER if every == 0 else point_after(int(self.curve[-1]["steps"]), every) if self.curve else 0
-        if steps >= point and self.agent.learner.trains:
+        settings, steps, (point, episode) = self.settings, self.loop.steps, self._next_point()
+        if (steps >= point or self.loop.episodes >= episode) and self.agent.learner.trains:
             self._extend_curve()
             return True
         if self._is_complete():
             return False
         budget, episodes = (NEVER if total is None else total for total in (settings.steps, settings.episodes))
         end = budget if steps < budget else min(settings.overtime, point_after(steps, None))
-        self.train_briefly(end, episodes, point if steps < point else NEVER)
+        self.train_briefly(
+            end, episodes, point if steps < point else NEVER, episode if self.loop.episodes < episode else NEVER
+        )
         return True
+
+    def _next_point(self) -> tuple[int, int]:
+        """The steps and the episodes at either of which the curve gets its next point."""
+        every, by_episodes = self.settings.evaluate_every, self.settings.evaluate_episodes
+        if by_episodes:
+            return NEVER, point_after(int(self.curve[-1]["episodes"]), by_episodes) if self.curve else 0
+        return NEVER if every == 0 else point_after(int(self.curve[-1]["steps"]), every) if self.curve else 0, NEVER
 
     def _is_complete(self) -> bool:
         """The budget is spent, and any overtime too unless the goal has been met."""
@@ -136,7 +155,7 @@ class GradedSession(Session):
         if self.setup.classes["search"]:
             grader = self._grader_of(with_search(grader.agent, self.setup, self.seed))
             size = size._replace(steps=size.steps and min(size.steps, SEARCHED_STEPS))
-        grade, log = grader.measure(size, full=True), self.loop.log[: self.loop.episodes]
+        grade, log = grader.measure(size, full=True), self.loop.logged()
         self._add_games(grader, grade)
         if len(log) and self._has_own_score:
             recent = log[-max(1, len(log) // 5) :]
@@ -148,7 +167,8 @@ class GradedSession(Session):
 
             found = of_batches(np.diff(firsts, append=len(recent)), np.add.reduceat(recent, firsts), late)
             grade.metrics.update({name: each.mean for name, each in found.items()})
-            grade.samples.update(found)
+            block = self.settings.log_block
+            grade.samples.update({name: each._replace(episodes=len(recent) * block) for name, each in found.items()})
         return grade
 
     def result(self) -> dict[str, Any]:
@@ -159,7 +179,8 @@ class GradedSession(Session):
         last, curve = self._point(unsearched), self.curve
         if curve and curve[-1]["steps"] == loop.steps:
             last, curve = last | {name: curve[-1][name] for name in last.keys() & {"training_return"}}, curve[:-1]
-        curve, log = [*curve, last], loop.log[: loop.episodes].tolist()
+        curve, log = [*curve, last], loop.logged()
+        block = self.settings.log_block
         samples = {
             name: {"episodes": each.episodes, "low": each.low, "high": each.high}
             for name, each in grade.samples.items()
@@ -182,7 +203,8 @@ class GradedSession(Session):
             "compiled": self.was_compiled or (self.setup.mode is True and self.setup.is_fast),
             "curves": curve,
             "episodes": [
-                {"episode": number, "length": int(row[0]), "return": row[1], **loop.game.metrics(row[2:])}
-                for number, row in enumerate(log, 1)
+                {"episode": number * block, "length": row[0] if block > 1 else int(row[0]), "return": row[1]}
+                | loop.game.metrics(row[2:])
+                for number, row in enumerate(log.tolist(), 1)
             ],
         }

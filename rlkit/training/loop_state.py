@@ -27,7 +27,9 @@ class LoopState(Memory):
         self.steps = self.episodes = 0
         self.playing = False
         self.score_sum = 0.0  # of all finished episodes
-        self.log: Array = np.zeros((settings.log_episodes, 2 + len(match.tallies)))  # length, score, tallies
+        self._block = settings.log_block
+        rows = settings.log_episodes // self._block
+        self.log: Array = np.zeros((rows, 2 + len(match.tallies)))  # each block's sums of length, score and tallies
         self._shelf = game.shelf(1)
         put(self._shelf, 0, game.example)
 
@@ -91,10 +93,12 @@ class LoopState(Memory):
         """Count an episode if it is over or cut off. A continuing game then simply goes on."""
         if not (over or match.is_cut_off(state)):
             return False
-        if self.episodes < len(self.log):
-            self.log[self.episodes, 0], self.log[self.episodes, 1] = match.length, match.score
+        if self.episodes < len(self.log) * self._block:
+            row = self.episodes // self._block
+            self.log[row, 0] += match.length
+            self.log[row, 1] += match.score
             for place in range(len(match.tallies)):
-                self.log[self.episodes, 2 + place] = match.tallies[place]
+                self.log[row, 2 + place] += match.tallies[place]
         self.episodes += 1
         self.score_sum += match.score
         self.playing = self.game.continuing and not over
@@ -102,6 +106,10 @@ class LoopState(Memory):
         return not self.playing
 
     # The rest runs between two calls of the loop.
+
+    def logged(self) -> Array:
+        """The means of each block of episodes that is complete."""
+        return self.log[: self.episodes // self._block] / self._block
 
     def allow(self, last_step: int, last_episode: int, last_row: int) -> None:
         self._last_step, self._last_episode, self._last_row = last_step, last_episode, last_row

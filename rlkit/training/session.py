@@ -82,14 +82,14 @@ class Session:
         is_timed = self._plain_seconds > TIMING_SECONDS
         return self._seconds_to_answer + (left * self._plain_seconds / self._plain_steps if is_timed else 0.0)
 
-    def train_briefly(self, last_step: int, last_episode: int, halt: int = NEVER) -> None:
-        """One call of the loop on the way to either total. It ends at the step `halt`, or after about SLICE_SECONDS."""
+    def train_briefly(self, last_step: int, last_episode: int, halt: int = NEVER, halt_episode: int = NEVER) -> None:
+        """One call of the loop on the way to either total. It ends at either halt, or after about SLICE_SECONDS."""
         steps, call = self.loop.steps, self._train
         if not call.entry and call.prepare(self._seconds_ahead(last_step, last_episode)):
             self.was_compiled, self._slice = True, 1 if self._seconds_to_answer else max(self._slice, 100)
         with self.lock:
             self.rows.make_room()
-            self.loop.allow(min(steps + self._slice, last_step, halt), last_episode, self.rows.last)
+            self.loop.allow(min(steps + self._slice, last_step, halt), min(last_episode, halt_episode), self.rows.last)
             self.intact, started, busy = False, time.perf_counter(), 0.0 if call.entry or not call.layout else clock()
             call.as_prepared()
             self.intact, spent = True, time.perf_counter() - started

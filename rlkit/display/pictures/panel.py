@@ -27,7 +27,7 @@ def _table(rated: MoveValues, move: int | None, most: int) -> list[Text]:
     options, values = rated.leading(most, move), [option.value for option in rated.options]
     low, span = min(values), max(values) - min(values)
     names = max(4, *(len(option.name) for option in options))
-    lines = [Text(f"  {'move':{names}} {'value':>7} {'':{BAR}}{'   true' * rated.has_truth}", "dim")]
+    lines = [Text(f"  {'move':{names}} {rated.noun:>7} {'':{BAR}}{'   true' * rated.has_truth}", "dim")]
     for option in options:
         stands_out = option.is_best and span > 0
         bar = _bar((option.value - low) / span) if HAIR * abs(low) < span < float("inf") else " " * BAR

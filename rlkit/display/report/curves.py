@@ -33,14 +33,20 @@ def _averaged(x: Array, places: Array, values: Array, metric: str) -> Curve:
     return Curve(x[filled], *np.reshape(ends, (-1, 3)).T)
 
 
-def by_steps(curves: Columns, metric: str) -> Curve:
+def is_spaced_by_episodes(curves: Columns) -> bool:
+    first = curves["seed"] == curves["seed"][0]
+    steps, episodes = (len(set(np.diff(curves[name][first][:-1]))) for name in ("steps", "episodes"))
+    return episodes == 1 < steps
+
+
+def over_training(curves: Columns, metric: str, along: str = "steps") -> Curve:
     """At the points of the seed that took the most steps. A seed that stopped earlier keeps its last grade."""
     starts = np.flatnonzero(np.diff(curves["seed"])) + 1
     if not len(starts) and f"{metric}_low" in curves:  # one seed, whose grades are sampled
         mean, low, high = (curves[f"{metric}{part}"] for part in ("", "_low", "_high"))
         kept = spread(len(mean))
-        return Curve(*(part[kept] for part in (curves["steps"], mean, np.fmin(low, mean), np.fmax(high, mean))))
-    seeds = list(zip(np.split(curves["steps"], starts), np.split(curves[metric], starts)))
+        return Curve(*(part[kept] for part in (curves[along], mean, np.fmin(low, mean), np.fmax(high, mean))))
+    seeds = list(zip(np.split(curves[along], starts), np.split(curves[metric], starts)))
     x = max((steps for steps, _ in seeds), key=lambda steps: steps[-1])
     x = x[spread(len(x))]
     lines = [

@@ -23,6 +23,7 @@ class Heat(NamedTuple):
     across: str
     columns: Sequence[str]
     rows: list[tuple[str, list[Patch]]]
+    is_map: bool = False  # it has many small cells
 
 
 def patches(numbers: Array, text: Callable[[float], str], signed: bool = False) -> list[list[Patch]]:

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from rlkit.contracts.picture import Line, Scene
-from rlkit.display.move_values import amount, weights_of
+from rlkit.display.move_values import amount, noun_of, weights_of
 from rlkit.display.pictures.drawing import drawing
 from rlkit.display.playback import Frame
 from rlkit.display.report.charts import Chart
@@ -14,7 +14,7 @@ from rlkit.display.report.value_map import policy_map, value_map
 from rlkit.play.agent import Agent
 
 MOST_STILLS = 6
-LEGEND = "Beneath each move is its value; the best are green."
+LEGEND = "Beneath each move is its {}; the highest are green."
 
 
 class Learned(NamedTuple):
@@ -42,7 +42,11 @@ def learned(agent: Agent, replays: dict[str, list[Frame]]) -> Learned:
     frames = list(replays.values())[-1]
     picture, path = frames[0].picture, _path(_first_episode(frames))
     if path and not isinstance(picture, str):
-        if agent.learner.trains and (found := value_grid(agent)):
+        if (
+            agent.learner.trains
+            and (agent.learner.has_values or not agent.learner.has_policy)
+            and (found := value_grid(agent))
+        ):
             moves = [policy_map(found, picture)] if isinstance(picture, Scene) else []
             return Learned([value_map(found, picture, path)], moves)
         if isinstance(picture, Scene):
@@ -50,7 +54,7 @@ def learned(agent: Agent, replays: dict[str, list[Frame]]) -> Learned:
     distinct = {tuple(frame.values.options): frame for frame in frames if frame.own_turn and frame.move is not None}
     telling = sorted(distinct.values(), key=lambda frame: all(option.is_best for option in frame.values.options))
     stills = [still(frame._replace(status="")) for frame in telling[:MOST_STILLS]]
-    return Learned([], stills, f"Positions from the replay. {LEGEND}")
+    return Learned([], stills, f"Positions from the replay. {LEGEND.format(noun_of(agent.learner))}")
 
 
 def weight_table(agent: Agent) -> Heat | None:

@@ -8,7 +8,14 @@ import numpy as np
 
 from rlkit.contracts.game_tools import is_fast
 from rlkit.display.report.charts import Chart, Scales, line_chart
-from rlkit.display.report.curves import Columns, by_episode, by_steps, episodes_by_steps, readable_range
+from rlkit.display.report.curves import (
+    Columns,
+    by_episode,
+    episodes_by_steps,
+    is_spaced_by_episodes,
+    over_training,
+    readable_range,
+)
 from rlkit.display.verdict import MEANINGS
 from rlkit.grading.grader import Grader
 from rlkit.grading.intervals import Estimate, is_share, of_mean
@@ -45,7 +52,7 @@ def levels_of(run: Run, by_chance: dict[str, Estimate]) -> Levels:
     best: dict[str, Any] = {
         "optimal_moves": 1.0,
         "unbeatable": 1.0,
-        "return": None if None in optima else np.mean(optima),
+        "return": None if None in optima or run.result.get("states_look_alike") else np.mean(optima),
     }
     for name in {*best, *run.result["goal"]}:
         label, level = ("goal", run.result["goal"].get(name)) if best.get(name) is None else ("optimal", best[name])
@@ -59,13 +66,14 @@ def _has_seeds(logs: Mapping[str, Columns]) -> bool:
 
 
 def learning_chart(metric: str, logs: Mapping[str, Columns], levels: Levels) -> Chart:
-    curves = {label: by_steps(columns, metric) for label, columns in logs.items() if metric in columns}
+    along = "episodes" if all(map(is_spaced_by_episodes, logs.values())) else "steps"
+    curves = {label: over_training(columns, metric, along) for label, columns in logs.items() if metric in columns}
     own = levels.get(metric, {})
     numbers = np.concatenate([*(curve.mean for curve in curves.values()), [level.mean for level in own.values()]])
     log_y = bool(numbers.max() <= -1 and numbers.min() < WIDE * numbers.max())
     longest = max((curve.x for curve in curves.values()), key=len)
     log_x = len(set(np.diff(longest[:-1]))) > 3 and longest[-1] > 1000
-    scales = Scales("training steps", metric, is_share(metric), log_x, log_y)
+    scales = Scales(f"training {along}", metric, is_share(metric), log_x, log_y)
     meaning = f"{MEANINGS[metric].capitalize()}. " if metric in MEANINGS else ""
     note = f"{meaning}Graded without exploration or search. {BANDS * _has_seeds(logs)}"
     counts = np.concatenate([columns.get("graded_episodes", []) for columns in logs.values()])
@@ -95,7 +103,8 @@ def _episode_charts(logs: Mapping[str, Columns], own_score: bool) -> list[Chart]
     if not (logs := {label: columns for label, columns in logs.items() if columns}):
         return []
     longest = max(columns["episode"].max() for columns in logs.values())
-    block = math.ceil(longest * max(len(logs), 3) / MOST_BLOCKS)
+    logged = int(max(columns["episode"][0] for columns in logs.values()))  # episodes in a row of the file
+    block = logged * math.ceil(longest / logged * max(len(logs), 3) / MOST_BLOCKS)
     note = f"While training, exploration included. {BANDS * _has_seeds(logs)}"
     note += f" Each point is the mean of {block:,} episodes." * (block > 1)
     charts, metrics = [], _episode_metrics(logs, own_score)
@@ -105,7 +114,7 @@ def _episode_charts(logs: Mapping[str, Columns], own_score: bool) -> list[Chart]
         scales = Scales("episode", metric, is_share(metric), y_range=limits)
         clipped = " A few extreme points lie outside the chart." * bool(limits)
         charts.append(line_chart(f"Each episode: {metric}", note + clipped, curves, {}, scales))
-    if "length" in metrics:
+    if "length" in metrics and logged == 1:
         curves = {label: episodes_by_steps(columns) for label, columns in logs.items()}
         note = "The steeper the line, the shorter the episodes."
         charts.append(line_chart("Episodes against steps", note, curves, {}, Scales("training steps", "episodes")))

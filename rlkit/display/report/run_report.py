@@ -3,15 +3,17 @@
 import logging
 from typing import Any
 
-from rlkit.display.move_values import TRUTH
+from rlkit.display.move_values import TRUTH, noun_of
 from rlkit.display.playback import STORED_STEPS, Frame, frames, pace, usual_episodes
 from rlkit.display.report.learned import learned, weight_table
+from rlkit.display.report.observation_maps import observation_maps
 from rlkit.display.report.pages import render
 from rlkit.display.report.progress import learning_chart, levels_of, progress_charts, random_grade
 from rlkit.display.report.svg import reel
 from rlkit.display.retraining import agent_after, early_point
 from rlkit.display.verdict import verdict
 from rlkit.errors import BadInput
+from rlkit.grading.grader import VALUE_ERROR
 from rlkit.runs.commands import reproducing
 from rlkit.runs.run import Run, score_name
 from rlkit.training.players import examined, with_search
@@ -37,17 +39,19 @@ def _replays(run: Run) -> dict[str, list[Frame]]:
 def _played(run: Run) -> dict[str, Any]:
     """The parts for which the game has to be played."""
     replays, players = _replays(run), run.setup.game.players
+    shown = learned(agent := examined(run.agent, run.setup, run.seed), replays)
     has_truth = any(frame.values.has_truth for each in replays.values() for frame in each)
     return {
         "reels": {title.capitalize(): reel(each, pace(each[0].picture, players)) for title, each in replays.items()},
-        "learned": learned(examined(run.agent, run.setup, run.seed), replays),
+        "learned": shown,
         "truth": TRUTH * has_truth,
         "weights": weight_table(run.agent),
+        "maps": [] if shown.charts else observation_maps(agent),
     }
 
 
 def run_page(run: Run) -> str:
-    by_chance, played, unplayable = {}, dict[str, Any](reels={}, learned=None, weights=None), ""
+    by_chance, played, unplayable = {}, dict[str, Any](reels={}, learned=None, weights=None, maps=[]), ""
     try:
         by_chance = random_grade(run)
         played = _played(run)
@@ -55,13 +59,14 @@ def run_page(run: Run) -> str:
         unplayable = str(error)
         log.warning(f"The report has no replay. {error}")
     label = run.config["learner"]["name"]
-    metrics = dict.fromkeys([*run.result["goal"], score_name(run.result), "return"])
+    metrics = dict.fromkeys([*run.result["goal"], score_name(run.result), "return", VALUE_ERROR])
     return render(
         "run.html",
         verdict=verdict(run),
         charts=progress_charts(metrics, {label: run.curves}, {label: run.episodes}, levels_of(run, by_chance)),
         unplayable=unplayable,
         seed=run.seed,
+        noun=noun_of(run.setup.unbound("learner")),
         command=reproducing(run.setup),
         **played,
     )

@@ -14,6 +14,7 @@ from rlkit.display.ranking import legend, ranking, settings_of
 from rlkit.display.report.charts import MOST_CURVES, Chart
 from rlkit.display.report.curves import Columns, spread
 from rlkit.display.report.heat import Heat, patches
+from rlkit.display.report.observation_maps import observation_maps
 from rlkit.display.report.pages import render
 from rlkit.display.report.progress import Levels, levels_of, progress_charts, random_grade
 from rlkit.display.verdict import as_certain
@@ -22,6 +23,7 @@ from rlkit.runs.commands import reproducing
 from rlkit.runs.run import Run
 from rlkit.storage.files import read_columns
 from rlkit.sweeps.summary import Row, Summary
+from rlkit.training.players import examined
 
 
 class Section(NamedTuple):
@@ -32,6 +34,7 @@ class Section(NamedTuple):
     charts: list[Chart]
     heats: list[Heat]
     command: str
+    maps: list[Heat]
 
 
 def _choices(rows: list[Row]) -> dict[str, list[str]]:
@@ -72,24 +75,24 @@ def _heats(rows: list[Row]) -> list[Heat]:
     return heats
 
 
-def _from_leader(summary: Summary, rows: list[Row]) -> tuple[Levels, str]:
-    """The baselines, if they hold for all these jobs, and the best job's command."""
+def _from_leader(summary: Summary, rows: list[Row]) -> tuple[Levels, str, list[Heat]]:
+    """The baselines, if they hold for all these jobs; the best job's command; and the maps of its policy."""
     configs = [summary.plan.jobs[row.number].config or {} for row in rows]
     same_game = all(config.get(key) == configs[0].get(key) for config in configs for key in ("game", "grade_on"))
     levels: Levels = {}
-    command = ""
+    command, maps = "", list[Heat]()
     with suppress(BadInput):  # its plugins are not installed, or its game is sealed: the curves need neither
         run = Run.open(summary.path / rows[0].folder, summary.brought.get(rows[0].folder, {}))
         command = reproducing(run.setup)
-        if same_game:
-            with compiling(run.setup.mode):
-                levels = levels_of(run, random_grade(run))
-    return levels, command
+        with compiling(run.setup.mode):
+            levels = levels_of(run, random_grade(run)) if same_game else {}
+            maps = observation_maps(examined(run.agent, run.setup, run.seed))
+    return levels, command, maps
 
 
 def _section(summary: Summary, game: str, rows: list[Row]) -> Section:
     drawn = [rows[place] for place in spread(len(rows), MOST_CURVES)]
-    keys, (levels, command) = list(_choices(rows)), _from_leader(summary, rows)
+    keys, (levels, command, maps) = list(_choices(rows)), _from_leader(summary, rows)
 
     def logs(name: str) -> dict[str, Columns]:
         files = {_label(row, keys): summary.path / row.folder / name for row in drawn}
@@ -97,7 +100,7 @@ def _section(summary: Summary, game: str, rows: list[Row]) -> Section:
 
     charts = progress_charts(summary.shown_metrics(), logs("curves.csv"), logs("episodes.csv"), levels)
     note = f"The curves are {len(drawn)} of {len(rows):,} jobs, evenly spread from best to worst."
-    return Section(game, note * (len(drawn) < len(rows)), charts, _heats(rows), command)
+    return Section(game, note * (len(drawn) < len(rows)), charts, _heats(rows), command, maps)
 
 
 def sweep_page(summary: Summary) -> str:

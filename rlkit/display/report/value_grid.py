@@ -50,7 +50,7 @@ def value_grid(agent: Agent) -> ValueGrid | None:
             values, scenery = agent.values(view), _scenery(picture)
             best = [option.name for option in move_values(agent, view, values).options if option.is_best]
             _, found = arrangements.setdefault(repr(scenery), (scenery, collections.defaultdict(list)))
-            found[picture.focus].append((values.max(), _sign(best)))
+            found[picture.focus].append((agent.learner.state_value(agent.memory, view, values), _sign(best)))
         if time.monotonic() > deadline:
             return None
     if not arrangements:

@@ -22,7 +22,7 @@ MOST_LABELLED = 30  # cells across
 def _shade(axes: Axes, values: Array, extent: Any = None) -> None:
     image = axes.imshow(values, "viridis", interpolation="none", extent=extent)
     assert axes.figure
-    axes.figure.colorbar(image, ax=axes, location="bottom", shrink=0.7, aspect=30, label="value of the best move")
+    axes.figure.colorbar(image, ax=axes, location="bottom", shrink=0.7, aspect=30, label="value of the place")
     axes.set(xticks=[], yticks=[])
 
 

@@ -1,0 +1,10 @@
+question: Which predicts a random walk's values sooner, TD(0), which `qtable` is here, or Monte Carlo? (Sutton and Barto, example 6.2)
+show: [-value_error]
+seeds: 100
+episodes: 100
+evaluate_episodes: 5
+game: random_walk
+learner.initial: 0.5
+hydra.sweeper.params:
+  learner: qtable,monte_carlo
+  learner.alpha: 0.01,0.03,0.05,0.1

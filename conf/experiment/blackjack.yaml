@@ -1,6 +1,7 @@
-question: When should you hit, and when stick? Monte Carlo control finds out by playing. (Sutton and Barto, figure 5.2)
+question: When should you hit, and when stick? Monte Carlo control and Q-learning find out by playing. (Sutton and Barto, figure 5.2)
 show: [return, regret, value_error]
-seeds: 5
-steps: 30000000
+seeds: 10
+steps: 20000000
 game: blackjack
-learner: monte_carlo
+hydra.sweeper.params:
+  learner: monte_carlo,qtable

@@ -108,7 +108,7 @@ class Blackjack(Game[Hand]):
         }
         if (typed := text.replace(" ", "").strip("()[]")) not in hands:
             raise BadInput(
-                f"'{text}' is no hand. Type your sum from 12 to 21, the dealer's card from 1 to 10, and 1 or 0 for a usable ace: 13,10,0"
+                f"'{text}' is no hand. Type your sum from 12, the dealer's card, and 1 or 0 for a usable ace: 13,10,0"
             )
         return hands[typed]
 

@@ -147,13 +147,24 @@ class Gridworld(Game[Spot]):
 
     def suggest(self) -> dict[str, Any]:
         work = int((self.distances >= 0).sum()) * self.move_count * int(self.distances[self.is_goal].min())
+        steps = int(float(f"{min(max(200_000, 3 * work), 2e9):.0e}"))
         return {
-            "steps": int(float(f"{min(max(200_000, 3 * work), 2e9):.0e}")),
+            "steps": steps,
             "gamma": 1.0 if self.step_score < 0 else 0.95,
             "learner.alpha": 0.5,
             "learner.final_alpha": None,
             "exploration.epsilon": 0.1,
             "exploration.final_epsilon": 0.0,
+            # Whole episodes give returns of thousands at first, and far fewer updates that tell anything.
+            "learner=monte_carlo": {
+                "steps": 25 * steps,
+                "gamma": 0.99,
+                "learner.alpha": 0.02,
+                "learner.final_alpha": 0.0,
+            }
+            | {"exploration.epsilon": 0.5, "exploration.final_epsilon": 0.1},
+            "learner=reinforce": {"steps": 40 * steps, "learner.alpha": 1e-5, "learner.beta": 0.3},
+            "learner=actor_critic": {"steps": 10 * steps},
         }
 
     def move_name(self, move: int) -> str:

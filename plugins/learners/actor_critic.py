@@ -13,4 +13,4 @@ class ActorCritic(SoftmaxPolicy):
         value, later = theta.critic.value(step.before.rows, 0), theta.critic.value(step.after.rows, 0)
         error = step.reward + step.discount * later - value
         theta.critic.add(step.before.rows, 0, self.beta * error)
-        self.reinforce(theta, step.before, step.column, error, step.progress)
+        self.reinforce(theta, step.before, step.chances, step.column, error, step.progress)

@@ -35,4 +35,6 @@ class Reinforce(SoftmaxPolicy):
         view = theta.steps.before(place)
         value = theta.critic.value(view.rows, 0)
         theta.critic.add(view.rows, 0, self.beta * (later - value))
-        self.reinforce(theta, view, theta.steps.columns[place], later - value * self.baseline, progress)
+        self.reinforce(
+            theta, view, theta.steps.chances[place], theta.steps.columns[place], later - value * self.baseline, progress
+        )

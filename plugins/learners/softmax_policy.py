@@ -4,8 +4,6 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from rlkit import Array, Learner, Random, Table, View, fade, formula, highest, items, setting
 
 
@@ -13,17 +11,6 @@ class Preferences(Table):
     def __init__(self, learner: "SoftmaxPolicy") -> None:
         super().__init__(learner.game.move_count)
         self.critic = Table(1)
-        self._chances: Array = np.zeros(learner.game.move_count)
-
-
-def softmax(preferences: Array, out: Array) -> None:
-    best, total, numbers = highest(preferences), 0.0, items(preferences)
-    for place in range(len(out)):
-        out[place] = weight = math.exp(numbers[place] - best)  # relative to the best: no overflow
-        total += weight
-    share = 1 / total
-    for place in range(len(out)):
-        out[place] *= share
 
 
 @dataclass(frozen=True)
@@ -43,18 +30,23 @@ class SoftmaxPolicy(Learner[Any]):
             out[0] += self.lean
 
     def chances(self, theta: Preferences, view: View, values: Array, out: Array) -> None:
-        softmax(values, out)
+        best, total, preferences = highest(values), 0.0, items(values)
+        for place in range(len(out)):
+            out[place] = weight = math.exp(preferences[place] - best)  # relative to the best: no overflow
+            total += weight
+        share = 1 / total
+        for place in range(len(out)):
+            out[place] *= share
 
     def state_value(self, theta: Preferences, view: Any, values: Array) -> float:
         return theta.critic.value(view.rows, 0)
 
     @formula("θ ← θ + α × δ × ∇ ln π, with α = {alpha:g} and δ = {error:g}")
-    def reinforce(self, theta: Preferences, view: Any, column: int, error: float, progress: float) -> None:
+    def reinforce(
+        self, theta: Preferences, view: Any, chances: Array, column: int, error: float, progress: float
+    ) -> None:
         """For a softmax, ∇ ln π is 1 − π for the move that was played, and −π for each other."""
-        alpha, chances = fade(self.alpha, self.final_alpha, progress), theta._chances[: len(view.columns)]
-        self.values(theta, view, chances)
-        softmax(chances, chances)
-        for place in range(len(chances)):
-            theta.add(
-                view.rows, view.columns[place], alpha * error * (int(view.columns[place] == column) - chances[place])
-            )
+        alpha = fade(self.alpha, self.final_alpha, progress)
+        for place in range(len(view.columns)):
+            theta.add(view.rows, view.columns[place], -alpha * error * chances[place])
+        theta.add(view.rows, column, alpha * error)

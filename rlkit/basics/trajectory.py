@@ -27,6 +27,7 @@ class Trajectory(Memory):
         self.rewards: Array = np.zeros(size)
         self.discounts: Array = np.zeros(size)
         self.legal: Array = np.zeros((size * views, 1 + learner.game.move_count), np.uint32)  # how many, and which
+        self.chances: Array = np.zeros((size * views * learner.has_policy, learner.game.move_count))
 
     def add(self, step: Any) -> None:
         self.length += 1
@@ -36,6 +37,9 @@ class Trajectory(Memory):
             self.legal[place, 0] = len(step.before.columns)
             for number in range(len(step.before.columns)):
                 self.legal[place, 1 + number] = step.before.columns[number]
+        if len(self.chances):
+            for number in range(len(step.chances)):
+                self.chances[place, number] = step.chances[number]
 
     def is_full(self) -> bool:
         """A further step would overwrite the first, as in a game that never ends."""
@@ -56,4 +60,4 @@ class Trajectory(Memory):
         return Remembered(self.rows[place], self.legal[place, 1 : 1 + self.legal[place, 0]])
 
     def from_older_save(self) -> None:
-        """Release 0.1 kept only rows and columns here, and the rest in the learner's memory."""
+        """What an earlier release did not keep here stays as it is in a new one."""

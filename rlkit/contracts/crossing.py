@@ -22,7 +22,7 @@ FACTS = {
     Game: ("move_count", "players", "max_steps", "continuing", "steered", "bounds", "copyable", "noisy_scores"),
     Encoder: ("game", "key_count", "feature_count"),
     Reward: ("game",),
-    Learner: ("game", "encoder", "gamma", "analog"),
+    Learner: ("game", "encoder", "gamma", "analog", "has_policy"),
     Exploration: ("game", "analog", "on_policy"),
 }
 RESULTS: dict[type, dict[str, Any]] = {

@@ -40,6 +40,7 @@ class Step(NamedTuple):
     policy: Any  # `policy.expected(learner, memory, view)` is the mean value of the move it would choose
     rng: Random
     result: Any = None  # the state, the score and `over` as the move itself left them, before any answer
+    chances: Any = None  # if the learner has a policy of its own: the chance that it gave each of `before.moves`
 
 
 @compiled
@@ -54,11 +55,11 @@ class Learner(Plugin, Generic[Kept]):
     bootstraps = True  # its values build on the next state's, which `check` then tests
     uses_rows = True  # False for a net, which spares the keys and their memory
     analog = False  # True if `activity` may steer a game
+    has_policy = False  # True if it has `chances` of its own. Its `values` may then be mere preferences
 
-    @property
-    def has_policy(self) -> bool:
-        """It gives `chances` of its own. Its `values` may then be mere preferences, so views show the chances."""
-        return type(self).chances is not Learner.chances
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.has_policy = cls.chances is not Learner.chances
 
     @property
     def has_values(self) -> bool:

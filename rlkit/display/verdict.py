@@ -3,7 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
-from rlkit.grading.grader import score_among
+from rlkit.grading.grader import VALUE_ERROR, score_among
 from rlkit.grading.intervals import VERSUS, Estimate, is_share
 from rlkit.grading.ladder import DEPTH, Rung
 from rlkit.grading.solver import goal_of, meets
@@ -18,13 +18,16 @@ MEANINGS = {
     "return": "mean score in an episode",
     "optimal_return": "the best mean score that is possible",
     "regret": "how far it is from that",
-    "value_error": "how far its values of the positions are from the true ones (root mean square)",
+    VALUE_ERROR: "how far its values of the positions are from the true ones (root mean square)",
     "training_return": "mean score while still exploring, late in the logged episodes",
     "training_length": "steps in those episodes",
 }
 
 
 UNSEEING = {"optimal_return": "the best for a player who can tell all states apart, which this agent cannot"}
+
+
+OF_A_POLICY = {"optimal_moves": "its chance of a best move, as a mean over all positions"}
 
 
 class Verdict(NamedTuple):
@@ -96,7 +99,9 @@ def _goal(goal: dict[str, float]) -> str:
     return " and ".join(f"{name} of at least {figure(name, least)}" for name, least in goal.items())
 
 
-def _headline(metrics: dict[str, Any], score: str, goal: dict[str, float], met: bool) -> str:
+def _headline(metrics: dict[str, Any], score: str, goal: dict[str, float], met: bool, has_choice: bool) -> str:
+    if not has_choice and VALUE_ERROR in metrics:
+        return f"There is no move to choose. Its values are off by {figure(VALUE_ERROR, metrics[VALUE_ERROR])}."
     if metrics.get("optimal_moves") == 1:
         return "Perfect: it picks a best move in every position."
     if "optimal_moves" in metrics:
@@ -144,7 +149,8 @@ def verdict(run: Run) -> Verdict:
     config, runs, goal, players = run.config, run.runs, run.result["goal"], run.players
     estimates = {name: estimate(run.result, name, values) for name, values in metric_values(runs).items()}
     met = sum(bool(meets(each.get("goal", goal), each["metrics"])) for each in runs)
-    meanings = UNSEEING if run.result.get("states_look_alike") else {}
+    has_policy = run.setup.classes["learner"].has_policy
+    meanings = (UNSEEING if run.result.get("states_look_alike") else {}) | (OF_A_POLICY if has_policy else {})
     figures = [
         (
             name,
@@ -160,7 +166,11 @@ def verdict(run: Run) -> Verdict:
     score = as_certain("return", estimates["return"])
     rungs, rival = [Rung(**each) for each in runs[0].get("ladder", [])], config["rival"]
     if len(runs) == 1:
-        headline = _headline(run.metrics, score, goal, bool(met))
+        headline = _headline(
+            run.metrics, score, goal, bool(met), "game" in run.setup.absent or run.setup.game.move_count > 1
+        )
+        if has_policy and run.metrics.get("optimal_moves", 1) < 1:
+            headline = f"It picks a best move {figure('optimal_moves', run.metrics['optimal_moves'])} of the time."
         headline = _on_the_ladder(rungs, rival) if rungs and not goal else headline
     else:
         effort = f"{len(runs):,} seeds, {effort}"

@@ -11,7 +11,7 @@ from rlkit.contracts.game import Game
 from rlkit.grading.model import OVER, Model
 
 TOLERANCE = 1e-9
-FLAWLESS, SCORE, WINS, LOSSES, WORST, TALLY = range(6)  # what to measure; further tallies follow
+FLAWLESS, USUALLY, SCORE, WINS, LOSSES, WORST, TALLY = range(7)  # what to measure; further tallies follow
 OWN, OTHER = 0, 1  # who is to move: the agent, or its opponent
 
 
@@ -102,13 +102,14 @@ def _play_out(model: Model, solution: Solution, own: Array, other: Array, measur
         payoffs[OVER, mover] = _payoff(model, model.start_choice, mover, measure, payoffs)
 
 
-def _flawless(model: Model, solution: Solution, chances: Array) -> float:
-    count = 0
+def _flawless(model: Model, solution: Solution, chances: Array, by_chance: bool) -> float:
+    """The share of the positions with no mistake at all; or `by_chance`, the mean chance of a best move."""
+    count = 0.0
     for position in range(1, model.positions + 1):
-        mistakes = 0
+        mistakes = 0.0
         for choice in model.choices_of(position):
-            mistakes += int(chances[choice] > 0 and not solution.is_best[choice])
-        count += int(mistakes == 0)
+            mistakes += 0.0 if solution.is_best[choice] else chances[choice]
+        count += 1 - mistakes if by_chance else float(mistakes == 0)
     return count / model.positions
 
 
@@ -116,8 +117,8 @@ def _judge(model: Model, solution: Solution, own: Array, payoffs: Array, other: 
     """Each row of `figures` names a measure, and gets its mean over both seats; for WORST, whether it holds."""
     for place in range(len(figures)):
         measure = int(figures[place, 0])
-        if measure == FLAWLESS:
-            figures[place, 1] = _flawless(model, solution, own)
+        if measure <= USUALLY:
+            figures[place, 1] = _flawless(model, solution, own, measure == USUALLY)
             continue
         _play_out(model, solution, own, other, measure, payoffs)
         first, second, value = payoffs[OVER, OWN], payoffs[OVER, OTHER], solution.worths[0]
@@ -138,10 +139,11 @@ class DuelGrade:
         "wins_vs_random", "losses_vs_random", "wins_vs_minimax", "losses_vs_minimax",
     )  # fmt: skip
 
-    def __init__(self, game: Game[Any], model: Model, solution: Solution, chances: Array) -> None:
+    def __init__(self, game: Game[Any], model: Model, solution: Solution, chances: Array, has_policy: bool) -> None:
+        """A policy may never rule a move out, so its `optimal_moves` goes by the chances."""
         self.game, self.terms = game, (model, solution, chances, np.zeros((model.positions + 1, 2)))
         tallies = range(TALLY, TALLY + model.tallies.shape[1])
-        self.figures = np.array([(measure, 0.0) for measure in (FLAWLESS, WORST, SCORE, *tallies)])
+        self.figures = np.array([(measure, 0.0) for measure in (USUALLY if has_policy else FLAWLESS, WORST, SCORE, *tallies)])
         self.judge = Call(_judge, *self.terms, solution.at_random, self.figures)
 
     def metrics(self, full: bool) -> dict[str, float] | None:

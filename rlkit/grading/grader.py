@@ -105,8 +105,10 @@ class Grader:
             self.read_policy = Call(
                 _read_policy, agent, model, chances, self.values, self.again, self.rereads, cost=_cost_with(agent)
             )
-            is_duel = isinstance(self.solution, Solution)
-            self.exact = DuelGrade(game, model, self.solution, chances) if is_duel else SoloGrade(game, model, chances)  # type: ignore[arg-type]
+            if isinstance(self.solution, Solution):
+                self.exact = DuelGrade(game, model, self.solution, chances, agent.learner.has_policy)
+            else:
+                self.exact = SoloGrade(game, model, chances)
 
     @functools.cached_property
     def _sample(self) -> Sample:

@@ -9,7 +9,7 @@ from rlkit.basics.numbers import pick
 from rlkit.basics.random import Random
 from rlkit.basics.table import Index
 from rlkit.compiler.choice import STEP
-from rlkit.compiler.marks import Memory
+from rlkit.compiler.marks import Memory, compiled
 from rlkit.compiler.primitives import Array, items
 from rlkit.contracts.encoder import Encoder
 from rlkit.contracts.learner import Learner, View
@@ -64,6 +64,9 @@ class Agent(Memory):
             raise BadInput("The learner's `chances` must write numbers from 0 up into `out`, which add up to 1.")
         return chances
 
+    def latest_chances(self, view: View) -> Array:
+        return self._chances[: len(view.moves)]
+
     def activities(self, view: View, drive: Array, choice: int, analog: bool) -> Array:
         """For a steered game: the learner's output for each move, or 1 for the chosen move alone."""
         if self.learner.game.steered:
@@ -102,5 +105,11 @@ def searching(search: Learner[Any], agent: Agent, seed: int) -> Agent:
     return player
 
 
-def at_random(game: Any) -> Agent:
-    return Agent(Learner().bind(game=game, encoder=Encoder().bind(game=game), gamma=1.0), None, Index(1, False))
+@compiled
+class _EvenPolicy(Learner[None]):
+    def chances(self, memory: None, view: View, values: Array, out: Array) -> None:
+        out[:] = 1 / len(out)
+
+
+def at_random(game: Any, as_policy: bool = False) -> Agent:
+    return Agent((_EvenPolicy if as_policy else Learner)().bind(game=game, encoder=Encoder().bind(game=game), gamma=1.0), None, Index(1, False))

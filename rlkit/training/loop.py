@@ -43,5 +43,5 @@ def play(
     last = loop.ends_episode(match, state, over)
     return Step(
         before, move, int(before.columns[choice]), reward, score, after, discount, over, last,
-        progress, activities, policy, loop.learner_rng, (own[0], own[2], own[3]),
+        progress, activities, policy, loop.learner_rng, (own[0], own[2], own[3]), agent.latest_chances(before),
     )  # fmt: skip

@@ -24,7 +24,9 @@ class Policy(Memory):
         """Any noise stays on `values`, for an analog learner's output."""
         self._progress = progress
         self.exploration.perturb(values, progress, self.rng)
-        given = agent.chances(view, values) if self.exploration.on_policy else values
+        if self.exploration.on_policy or agent.learner.has_policy:
+            agent.chances(view, values)
+        given = agent.latest_chances(view) if self.exploration.on_policy else values
         choice = self.exploration.choose(self.memory, view, given, progress, self.rng)
         self.exploration.record(self.memory, view, choice)
         return choice

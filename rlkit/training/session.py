@@ -127,6 +127,7 @@ class Session:
             if move is None:
                 choice = policy.choose(agent, view, drive, progress)
             else:
+                agent.chances(view, values)
                 policy.exploration.record(policy.memory, view, choice := view.moves.tolist().index(move))
             if move is not None or not learn:
                 self.steering.append([loop.steps, "move" if learn else "unlearned move", int(view.moves[choice])])

@@ -83,7 +83,7 @@ def observation_maps(agent: Agent) -> list[Heat]:
     for place, states in cells.items():
         values[place] = statistics.fmean(value for _, value in states)
 
-    def move_at(*place: int) -> Patch:
+    def move_at(place: Any) -> Patch:
         if place not in cells:
             return GAP
         best = statistics.mode(moves for moves, _ in cells[place])
@@ -97,8 +97,8 @@ def observation_maps(agent: Agent) -> list[Heat]:
     likeliest = "likeliest" if learner.has_policy else "best"
     note = f"Its {likeliest} move, or the most usual one where states share a cell. An empty cell was not met."
     moves = [
-        [[move_at(sheet, *place) for place in line] for line in np.dstack(np.indices(values.shape[1:])).tolist()]
-        for sheet in range(len(values))
+        [[move_at((sheet, row, column)) for column in range(len(column_names))] for row in range(len(row_names))]
+        for sheet in range(len(sheet_names))
     ]
     maps = [heat("Moves", sheet, note, lines) for sheet, lines in enumerate(moves)]
     if learner.trains and learner.has_values:

@@ -9,5 +9,6 @@ suggest:
   learner.alpha: 0.1 # a game's suggestion is meant for values
   learner.final_alpha: 0.0
   players=2:
-    learner.alpha: 0.5
+    restarts: 0.9 # its own play soon keeps to few positions
+    learner.alpha: 2.0
     learner.final_alpha: 0.0

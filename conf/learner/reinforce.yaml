@@ -10,5 +10,6 @@ suggest:
   learner.alpha: 0.01 # a game's suggestion is meant for values
   learner.final_alpha: 0.0
   players=2:
+    restarts: 0.9 # its own play soon keeps to few positions
     learner.alpha: 0.5
     learner.final_alpha: 0.0

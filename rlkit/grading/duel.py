@@ -143,7 +143,9 @@ class DuelGrade:
         """A policy may never rule a move out, so its `optimal_moves` goes by the chances."""
         self.game, self.terms = game, (model, solution, chances, np.zeros((model.positions + 1, 2)))
         tallies = range(TALLY, TALLY + model.tallies.shape[1])
-        self.figures = np.array([(measure, 0.0) for measure in (USUALLY if has_policy else FLAWLESS, WORST, SCORE, *tallies)])
+        self.figures = np.array(
+            [(measure, 0.0) for measure in (USUALLY if has_policy else FLAWLESS, WORST, SCORE, *tallies)]
+        )
         self.judge = Call(_judge, *self.terms, solution.at_random, self.figures)
 
     def metrics(self, full: bool) -> dict[str, float] | None:

@@ -16,6 +16,7 @@ from rlkit.contracts.game_tools import is_fast
 
 OVER = 0  # the position that stands for every finished game
 LIMITS = {True: 1_000_000, False: 20_000}  # positions, by whether the game runs at machine speed
+FEW = 200  # positions
 OUTCOMES_PER_POSITION = 8  # on average, at the limit
 SHELF_WORDS = {True: 20_000_000, False: 6_000_000}
 STRETCH = 2**20  # words, or outcomes, that are listed between two looks at the memory
@@ -178,7 +179,11 @@ def listed(game: Game[Any], require_room: Callable[[float], None]) -> Model | st
     if not game.finite:
         return OBSTACLES[TOO_LARGE]
     limit = min(LIMITS[is_fast(game)], SHELF_WORDS[is_fast(game)] // max(1, game.shelf(0).shape[1]))
-    list_more = Call(_list_positions, game, listing := Listing(game, limit), Random(0), cost=2 * KERNEL)
-    while (found := list_more()) == PAUSED:
-        require_room(32 * STRETCH)
+    # A game that is drawn for each seed is listed often, and as a rule is tiny. Large arrays would cost most.
+    for room in [FEW] * (type(game).draw_once is not Game.draw_once and limit > FEW) + [limit]:
+        list_more = Call(_list_positions, game, listing := Listing(game, room), Random(0), cost=2 * KERNEL)
+        while (found := list_more()) == PAUSED:
+            require_room(32 * STRETCH)
+        if found != TOO_LARGE:
+            break
     return OBSTACLES.get(found) or Model(listing, game.max_steps, list_more.entry is not None)

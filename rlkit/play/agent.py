@@ -112,4 +112,8 @@ class _EvenPolicy(Learner[None]):
 
 
 def at_random(game: Any, as_policy: bool = False) -> Agent:
-    return Agent((_EvenPolicy if as_policy else Learner)().bind(game=game, encoder=Encoder().bind(game=game), gamma=1.0), None, Index(1, False))
+    return Agent(
+        (_EvenPolicy if as_policy else Learner)().bind(game=game, encoder=Encoder().bind(game=game), gamma=1.0),
+        None,
+        Index(1, False),
+    )

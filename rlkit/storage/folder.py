@@ -163,12 +163,9 @@ class RunFolder:
                 shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
 
 
-def _number(value: float | None) -> str:
-    return "" if value is None else str(value + 0)  # adding 0 turns True into 1
-
-
 def _lines(seed: int, rows: list[dict[str, Any]], columns: list[str]) -> bytes:
-    return "".join(",".join([str(seed), *[_number(row.get(name)) for name in columns]]) + "\n" for row in rows).encode()
+    cells = [["" if (value := row.get(name)) is None else str(value + 0) for row in rows] for name in columns]  # True is 1
+    return "".join([f"{seed},{','.join(line)}\n" for line in zip(*cells)]).encode()
 
 
 class Tables:

@@ -39,7 +39,9 @@ def random_grade(run: Run) -> dict[str, Estimate]:
     setup.require("game")
     size = RANDOM if setup.mode and is_fast(setup.game) and size.episodes < RANDOM.episodes else size
     grades = [
-        Grader(at_random(setup.for_seed(seed).exam_game, setup.classes["learner"].has_policy), seed).measure(size, full=True)
+        Grader(at_random(setup.for_seed(seed).exam_game, setup.classes["learner"].has_policy), seed).measure(
+            size, full=True
+        )
         for seed in setup.seeds[: MOST_DRAWS if setup.draws_once else 1]
     ]
     means = {name: of_mean(np.array([each.metrics[name] for each in grades], float)) for name in grades[0].metrics}

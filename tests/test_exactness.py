@@ -307,7 +307,8 @@ def test_the_step_cap_holds_for_the_opponent_too():
 
 
 @pytest.mark.parametrize("words", ["game=breakout game.rolling_bug=true", "game=nim", "game=tictactoe", "game=windy",
-    "game=connect4 game.width=4 game.height=3", "game=gym game.id=FrozenLake-v1"])  # fmt: skip
+    "game=connect4 game.width=4 game.height=3", "game=gym game.id=FrozenLake-v1", "game=blackjack", "game=bandit",
+    "game=random_walk", "game=corridor"])  # fmt: skip
 def test_the_built_in_games_pass_the_whole_check_against_play(monkeypatch, words):
     monkeypatch.setattr("rlkit.grading.proof.is_foreign", lambda _: True)
     assert rlkit.solution_of(rlkit.make("game", *words.split()))

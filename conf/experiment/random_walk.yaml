@@ -1,4 +1,4 @@
-question: Which predicts a random walk's values sooner, TD(0), which `qtable` is here, or Monte Carlo? (Sutton and Barto, example 6.2)
+question: Which predicts a random walk's values sooner, Monte Carlo or TD(0), which is what qtable does here? (Sutton and Barto, example 6.2)
 show: [-value_error]
 seeds: 100
 episodes: 100

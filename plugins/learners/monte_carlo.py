@@ -34,6 +34,7 @@ class MonteCarlo(QTable):
     def new_memory(self, rng: Random) -> Episode:
         return Episode(self)
 
+    @formula("kept until the episode ends: the reward {step.reward:g}")
     def learn(self, q: Episode, step: Step) -> None:  # type: ignore[override]
         q.counts[q.steps.length] = not self.first_visit or self.is_first(q, step)
         q.steps.add(step)

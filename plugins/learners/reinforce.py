@@ -21,6 +21,7 @@ class Reinforce(SoftmaxPolicy):
     def new_memory(self, rng: Random) -> Episode:
         return Episode(self)
 
+    @formula("kept until the episode ends: the reward {step.reward:g}")
     def learn(self, theta: Episode, step: Step) -> None:
         theta.steps.add(step)
         if step.last or theta.steps.is_full():

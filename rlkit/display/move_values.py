@@ -66,7 +66,8 @@ def amount(value: float, decimals: int = 3) -> str:
 def percentage(share: float, decimals: int) -> str:
     """Rounding makes no move certain, or impossible."""
     last = 10.0**-decimals
-    return f"{min(max(100 * share, last), 100 - last) if 0 < share < 1 else 100 * share:.{decimals}f}%"
+    shown = min(max(100 * share, last), 100 - last) if 0 < share < 1 else 100 * share
+    return f"{'<' * (shown > 100 * share)}{'>' * (shown < 100 * share)}{shown:.{decimals}f}%"
 
 
 def noun_of(learner: Learner[Any]) -> str:

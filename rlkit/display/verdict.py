@@ -24,7 +24,10 @@ MEANINGS = {
 }
 
 
-UNSEEING = {"optimal_return": "the best for a player who can tell all states apart, which this agent cannot"}
+UNSEEING = {
+    "optimal_return": "the best for a player who can tell all states apart, which this agent cannot",
+    VALUE_ERROR: "how far its values are from those of a player who can tell all states apart",
+}
 
 
 OF_A_POLICY = {"optimal_moves": "its chance of a best move, as a mean over all positions"}

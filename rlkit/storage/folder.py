@@ -164,7 +164,9 @@ class RunFolder:
 
 
 def _lines(seed: int, rows: list[dict[str, Any]], columns: list[str]) -> bytes:
-    cells = [["" if (value := row.get(name)) is None else str(value + 0) for row in rows] for name in columns]  # True is 1
+    cells = [
+        ["" if (value := row.get(name)) is None else str(value + 0) for row in rows] for name in columns
+    ]  # True is 1
     return "".join([f"{seed},{','.join(line)}\n" for line in zip(*cells)]).encode()
 
 

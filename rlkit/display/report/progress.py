@@ -77,7 +77,7 @@ def learning_chart(metric: str, logs: Mapping[str, Columns], levels: Levels) -> 
     log_x = len(set(np.diff(longest[:-1]))) > 3 and longest[-1] > 1000
     scales = Scales(f"training {along}", metric, is_share(metric), log_x, log_y)
     meaning = f"{MEANINGS[metric].capitalize()}. " if metric in MEANINGS else ""
-    note = f"{meaning}Graded without exploration or search. {BANDS * _has_seeds(logs)}"
+    note = f"{meaning}Graded without exploration. {BANDS * _has_seeds(logs)}"
     counts = np.concatenate([columns.get("graded_episodes", []) for columns in logs.values()])
     if metric == DEPTH:
         note += f" Each depth is tried in up to {FEW_GAMES} games, so the line jumps about."

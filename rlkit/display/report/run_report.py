@@ -58,14 +58,16 @@ def run_page(run: Run) -> str:
     except BadInput as error:  # it would have to run code that the saved run names
         unplayable = str(error)
         log.warning(f"The report has no replay. {error}")
+    errors = [] if run.result.get("states_look_alike") else [VALUE_ERROR]
     label = run.config["learner"]["name"]
-    metrics = dict.fromkeys([*run.result["goal"], score_name(run.result), "return", VALUE_ERROR])
+    metrics = dict.fromkeys([*run.result["goal"], score_name(run.result), "return", *errors])
     return render(
         "run.html",
         verdict=verdict(run),
         charts=progress_charts(metrics, {label: run.curves}, {label: run.episodes}, levels_of(run, by_chance)),
         unplayable=unplayable,
         seed=run.seed,
+        searches=bool(run.setup.classes["search"]),
         noun=noun_of(run.setup.unbound("learner")),
         command=reproducing(run.setup),
         **played,

@@ -44,7 +44,7 @@ def _over_grid(axes: Axes, grid: Grid, value_grid: ValueGrid, path: list[Place])
     _shade(axes, values)
     rows, columns = zip(*(place for place, _ in itertools.groupby(path)))
     axes.plot(columns, rows, color=COLOURS["orange"], lw=max(size / 4, 1), solid_capstyle="round")
-    arrows = "Each cell shows its best move. " * (max(height, width) <= MOST_LABELLED)
+    arrows = "Each cell shows the move that it prefers. " * (max(height, width) <= MOST_LABELLED)
     return f"{arrows}The line is the trained agent's way. It never stood on a white cell."
 
 

@@ -92,8 +92,8 @@ def test_policy_gradients_on_paper():
 def test_the_testbed():
     sweep = rlkit.sweep(experiment="bandit_testbed", seeds=500).table()
     assert sweep["exploration.epsilon"] == [0.1, 0.01, 0]
-    assert sweep["training_return_mean"] == pytest.approx([1.37, 1.32, 1.02], abs=0.08)
-    assert sweep["training_best_arm_share_mean"] == pytest.approx([0.80, 0.59, 0.34], abs=0.06)
+    assert sweep["training_return"] == pytest.approx([1.37, 1.32, 1.02], abs=0.08)
+    assert sweep["training_best_arm_share"] == pytest.approx([0.80, 0.59, 0.34], abs=0.06)
 
 
 def test_a_bandit_is_graded_exactly_on_its_own_arms():
@@ -148,11 +148,10 @@ def test_a_policy_is_graded_played_and_shown_by_its_chances(cli):
     cli("game=corridor", "steps=0", f"learner.lean={math.log(0.414 / 0.586)}", "out=run")
     run = rlkit.load("run")
     assert run.metrics["return"] == pytest.approx(corridor_return(0.586)) == pytest.approx(-11.657, abs=1e-3)
-    assert run.chances("0") == pytest.approx({"left": 0.414, "right": 0.586}) and run.table()["right"] == [
-        pytest.approx(0.586)
-    ]
+    assert run.chances("0") == pytest.approx({"left": 0.414, "right": 0.586})
     assert np.mean([run.act("0") for _ in range(2000)]) == pytest.approx(0.586, abs=0.04)
     cli("resume", "run", "steps=1")
+    assert rlkit.load("run").table()["right"] == [pytest.approx(0.586)]
     for command in ("inspect", "watch", "explain"):
         shown = cli(command, "run").out
         assert "58.6%" in shown and "chance" in shown and " value " not in shown.replace("The values", "")
@@ -199,9 +198,7 @@ def test_each_learner_arrives_in_the_gridworlds(learner):
 
 @pytest.mark.parametrize("learner", ["monte_carlo", "n_step_sarsa", "reinforce", "actor_critic"])
 def test_each_learner_learns_with_tiles_in_self_play(learner):
-    run = train(
-        f"game=nim game.heaps=[1,2] learner={learner} encoder=tiles encoder.tilings=2 steps=1000 seeds=3 evaluate_every=0"
-    )
+    run = train(f"game=nim game.heaps=[1,2] learner={learner} encoder=tiles encoder.tilings=2 steps=1000 seeds=3")
     assert median(run, "optimal_moves") > 0.95
 
 

@@ -53,6 +53,14 @@ def main():
             f"{learner} / qtable", lambda ours=ours: rate(ours), lambda: rate(f"{SHORT} learner.alpha=0.75"), "≥ 0.7"
         )
 
+    for learner in ("n_step_sarsa", "monte_carlo", "reinforce", "actor_critic"):
+        own = (
+            SHORT if learner in ("n_step_sarsa", "monte_carlo") else "game=tictactoe steps=3e7 restarts=0"
+        )  # a policy plays by itself
+        compare(
+            f"{learner} / qtable", lambda words=f"{own} learner={learner}": rate(words), lambda: rate(SHORT), "≥ 0.5"
+        )
+
     def slowdown(learner):
         """From a table of 130,000 states to one of millions."""
         words = f"game=connect4 learner={learner} steps=5e6 restarts=0 rival=null evaluate_every=0"

@@ -208,3 +208,29 @@ def test_episodes_are_logged_in_blocks():
     assert blocks["return"] == pytest.approx(single["return"][:20].reshape(2, 10).mean(axis=1))
     with pytest.raises(rlkit.BadInput, match="multiple of log_block"):
         train("log_episodes=25 log_block=10")
+
+
+def test_states_that_look_alike_do_not_matter_if_another_best_way_avoids_them():
+    class TwoWays(rlkit.Game):
+        """From room 0, move 0 leads through the lit room 1, and move 1 through rooms 2 and 3, which look alike."""
+
+        move_count, observation, lit = 2, (rlkit.Number("look", 0, 2),), 1.0
+
+        def start(self, rng):
+            return 0
+
+        def observe(self, room):
+            return (min(room, 2),)
+
+        def step(self, room, move, rng):
+            if room == 0 or (room, move) == (2, 0):
+                return (1 + move, 0, 3)[room], 0.0, False
+            return room, self.lit * move if room == 1 else float(room == 3 and move), True
+
+    assert rlkit.train(game=TwoWays, steps=0).result["goal"]
+    assert not rlkit.train(game=type("Dim", (TwoWays,), {"lit": 0.5}), steps=0).result["goal"]
+
+
+def test_a_game_without_a_choice_is_ranked_by_the_least_error():
+    table = rlkit.sweep("game=random_walk", "learner.alpha=0.9,0.05", steps=1000, seeds=3).table()
+    assert table["learner.alpha"] == [0.05, 0.9] and table["score"] == ["value_error"] * 2

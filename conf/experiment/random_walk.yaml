@@ -1,5 +1,5 @@
 question: Which predicts a random walk's values sooner, Monte Carlo or TD(0), which is what qtable does here? (Sutton and Barto, example 6.2)
-show: [-value_error]
+show: [value_error]
 seeds: 100
 episodes: 100
 evaluate_episodes: 5

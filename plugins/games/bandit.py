@@ -22,7 +22,7 @@ class Bandit(Game[Pull]):
     name = "bandit"
     max_steps = 1
     noisy_scores = True
-    observation = (Number("nothing", 0, 0),)
+    observation = (Number("nothing", 0, 0, "label"),)  # as a label, it gives a net one input that is always 1
     arms: int = setting(low=1, high=1000)
     noise: float = setting(low=0, high=1e6)
 

@@ -204,9 +204,9 @@ class Resolver:
             raise BadInput("steps and episodes are both null, so training would never end. Give one of them.")
         if settings["evaluate_episodes"] and settings["evaluate_every"] is not None:
             raise BadInput("evaluate_every and evaluate_episodes both space the curve's points. Set one to null.")
-        if settings["log_episodes"] % settings["log_block"]:
+        if (settings["log_episodes"] or 1) % settings["log_block"]:
             raise BadInput(
-                f"log_episodes={settings['log_episodes']} must be a multiple of log_block={settings['log_block']}."
+                f"log_episodes={settings['log_episodes']} must be a multiple of log_block={settings['log_block']}, above 0."
             )
         if settings["decay_steps"] is None and settings["decay_episodes"] is None:
             settings |= {"decay_steps": settings["steps"], "decay_episodes": settings["episodes"]}

@@ -13,7 +13,7 @@ import numpy as np
 from rlkit.compiler.choice import compiling
 from rlkit.config.registry import KINDS
 from rlkit.contracts.learner import Learner, Step
-from rlkit.display.move_values import MoveValues, move_values
+from rlkit.display.move_values import CHANCE, MoveValues, move_values
 from rlkit.display.playback import Frame
 from rlkit.runs.run import Run
 from rlkit.storage.files import read_tree, reading
@@ -71,10 +71,10 @@ def _formulas(templates: dict[CodeType, str]) -> Iterator[list[list[str]]]:
 def _story(rated: MoveValues, step: Step) -> list[str]:
     best = [each for each in rated.options if each.is_best]
     chosen = next(each for each in rated.options if each.move == step.move)
-    if not chosen.chance:
+    if rated.noun == CHANCE:
+        why = f"its policy gives this move a chance of {rated.amount(chosen.chance, 2)}"
+    elif not chosen.chance:
         why = f"exploration, as it values {best[0].name} higher"
-    elif any(each.chance and not each.is_best for each in rated.options):
-        why = f"its policy gives this move a chance of {chosen.chance:.0%}"
     else:
         why = "its best move" if len(best) == 1 else f"one of {len(best):,} moves that share the highest value"
     ending = " The game is over." if step.over else " The episode stops here." if step.last else ""

@@ -69,7 +69,8 @@ def _read_policy(agent: Agent, model: Model, chances: Array, values: Array, agai
 
 def score_among(goal: dict[str, float], metrics: Metrics) -> str:
     """The metric that agents are ranked by."""
-    return next(name for name in (*goal, DEPTH, "return") if name in metrics)
+    has_no_choice = not goal and metrics.get("regret") == 0  # any other game that can be solved has a goal
+    return next(name for name in (*goal, DEPTH, *[VALUE_ERROR] * has_no_choice, "return") if name in metrics)
 
 
 def policy_in(model: Model, agent: Agent) -> Array | None:

@@ -85,7 +85,7 @@ def goal_of(game: Game[Any]) -> dict[str, float]:
     """The game's own goal; or else perfect play, or a return within 3% of the best."""
     if game.goal:
         return dict(game.goal)
-    match solution_of(game):
+    match solution_of(game) if game.move_count > 1 else None:
         case Solution():
             return {"optimal_moves": 1.0}
         case Optimum(best_return=best):

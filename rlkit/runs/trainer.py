@@ -64,6 +64,12 @@ def _sound(setup: Setup) -> Iterator[Setup]:
     setup = with_saved_players(setup).for_seed(setup.settings.seed)
     if setup.settings.compile is True and not setup.mode:
         log.warning("Numba is not installed, so this runs as plain Python.")
+    learner = setup.classes["learner"]
+    if learner.trains and learner.has_policy and not setup.classes["exploration"].on_policy:
+        log.warning(
+            f"exploration={setup.config['exploration']['name']} does not play by the learner's own policy, so a "
+            "policy gradient will be biased."
+        )
     steps = setup.settings.steps or 10 * (setup.settings.episodes or 0)
     with expecting(mode=setup.mode, seconds=steps * setup.settings.seeds * outlook.get().repeats * STEP * slowness()):
         for game in (setup.game, setup.exam_game):

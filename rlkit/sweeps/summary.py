@@ -10,6 +10,7 @@ import numpy as np
 
 from rlkit.compiler.primitives import Array
 from rlkit.errors import BadInput, did_you_mean
+from rlkit.grading.grader import VALUE_ERROR
 from rlkit.grading.intervals import VERSUS, Estimate
 from rlkit.runs.run import score_name
 from rlkit.storage.files import csv_rows, replacing
@@ -60,10 +61,10 @@ def _row(number: int, job: Job, sweep: Path) -> Row:
 
 
 def _ranked_by(show: list[str], rows: list[Row]) -> tuple[str, int]:
-    """The metric, and −1 if "-name" puts the lowest first."""
+    """The metric, and −1 if the lowest comes first, as "-name" asks."""
     wanted = [*show[:1], rows[0].score, "return"]
     chosen = next(name for name in wanted if all(name.lstrip("-") in row.metrics for row in rows))
-    return chosen.lstrip("-"), -1 if chosen.startswith("-") else 1
+    return chosen.lstrip("-"), -1 if chosen.startswith("-") or chosen == VALUE_ERROR else 1
 
 
 def merit(job: Job, sweep: Path, show: list[str]) -> float:

@@ -33,12 +33,6 @@ def _averaged(x: Array, places: Array, values: Array, metric: str) -> Curve:
     return Curve(x[filled], *np.reshape(ends, (-1, 3)).T)
 
 
-def is_spaced_by_episodes(curves: Columns) -> bool:
-    first = curves["seed"] == curves["seed"][0]
-    steps, episodes = (len(set(np.diff(curves[name][first][:-1]))) for name in ("steps", "episodes"))
-    return episodes == 1 < steps
-
-
 def over_training(curves: Columns, metric: str, along: str = "steps") -> Curve:
     """At the points of the seed that took the most steps. A seed that stopped earlier keeps its last grade."""
     starts = np.flatnonzero(np.diff(curves["seed"])) + 1

@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib import colormaps, colors
 
 from rlkit.compiler.primitives import Array
-from rlkit.display.move_values import amount, is_unseen, values_in
+from rlkit.display.move_values import is_unseen, values_in
 from rlkit.display.pictures.palette import COLOURS
 from rlkit.display.playback import Playback, luck_of
 from rlkit.display.report.heat import Heat, Patch, patches
@@ -101,8 +101,9 @@ def observation_maps(agent: Agent) -> list[Heat]:
         for sheet in range(len(sheet_names))
     ]
     maps = [heat("Moves", sheet, note, lines) for sheet, lines in enumerate(moves)]
-    if learner.trains and learner.has_values:
-        shaded = patches(np.concatenate(values), lambda value: amount(value, 1 if np.nanmax(abs(values)) >= 10 else 2))
+    if learner.trains and learner.has_values and np.isfinite(largest := np.nanmax(abs(values))):
+        digits = 1 - int(np.floor(np.log10(largest or 1))) + int(1 <= largest < 10)
+        shaded = patches(np.concatenate(values), lambda value: f"{round(value, digits) + 0:.{max(digits, 0)}f}")
         shaded = [[GAP if patch.text == "–" else patch for patch in line] for line in shaded]
         note, height = "What it expects there, on average. Darker is higher.", len(row_names)
         maps += [heat("Values", sheet, note, shaded[sheet * height :][:height]) for sheet in range(len(values))]

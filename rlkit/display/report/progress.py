@@ -8,14 +8,7 @@ import numpy as np
 
 from rlkit.contracts.game_tools import is_fast
 from rlkit.display.report.charts import Chart, Scales, line_chart
-from rlkit.display.report.curves import (
-    Columns,
-    by_episode,
-    episodes_by_steps,
-    is_spaced_by_episodes,
-    over_training,
-    readable_range,
-)
+from rlkit.display.report.curves import Columns, by_episode, episodes_by_steps, over_training, readable_range
 from rlkit.display.verdict import MEANINGS
 from rlkit.grading.grader import Grader
 from rlkit.grading.intervals import Estimate, is_share, of_mean
@@ -63,12 +56,16 @@ def levels_of(run: Run, by_chance: dict[str, Estimate]) -> Levels:
     return levels
 
 
+def axis_of(*configs: dict[str, Any]) -> str:
+    """What the learning curves of these runs are drawn over."""
+    return "episodes" if all(config.get("evaluate_episodes") for config in configs) else "steps"
+
+
 def _has_seeds(logs: Mapping[str, Columns]) -> bool:
     return any(np.ptp(columns["seed"]) for columns in logs.values())
 
 
-def learning_chart(metric: str, logs: Mapping[str, Columns], levels: Levels) -> Chart:
-    along = "episodes" if all(map(is_spaced_by_episodes, logs.values())) else "steps"
+def learning_chart(metric: str, logs: Mapping[str, Columns], levels: Levels, along: str) -> Chart:
     curves = {label: over_training(columns, metric, along) for label, columns in logs.items() if metric in columns}
     own = levels.get(metric, {})
     numbers = np.concatenate([*(curve.mean for curve in curves.values()), [level.mean for level in own.values()]])
@@ -124,7 +121,7 @@ def _episode_charts(logs: Mapping[str, Columns], own_score: bool) -> list[Chart]
 
 
 def progress_charts(
-    metrics: Iterable[str], curves: Mapping[str, Columns], episodes: Mapping[str, Columns], levels: Levels
+    metrics: Iterable[str], curves: Mapping[str, Columns], episodes: Mapping[str, Columns], levels: Levels, along: str
 ) -> list[Chart]:
     """`curves` and `episodes` hold the columns of the two CSV files, under each curve's label."""
     own_score = all("training_return" in columns for columns in curves.values())  # not so in self-play
@@ -133,4 +130,4 @@ def progress_charts(
         return charts  # each seed was graded only once
     graded = [name for name in metrics if any(name in columns for columns in curves.values())]
     graded = [name for name in graded if not name.startswith("training_")] or ["return"]
-    return charts + [learning_chart(name, curves, levels) for name in graded]
+    return charts + [learning_chart(name, curves, levels, along) for name in graded]

@@ -8,7 +8,7 @@ from rlkit.display.playback import STORED_STEPS, Frame, frames, pace, usual_epis
 from rlkit.display.report.learned import learned, weight_table
 from rlkit.display.report.observation_maps import observation_maps
 from rlkit.display.report.pages import render
-from rlkit.display.report.progress import learning_chart, levels_of, progress_charts, random_grade
+from rlkit.display.report.progress import axis_of, learning_chart, levels_of, progress_charts, random_grade
 from rlkit.display.report.svg import reel
 from rlkit.display.retraining import agent_after, early_point
 from rlkit.display.verdict import verdict
@@ -64,7 +64,9 @@ def run_page(run: Run) -> str:
     return render(
         "run.html",
         verdict=verdict(run),
-        charts=progress_charts(metrics, {label: run.curves}, {label: run.episodes}, levels_of(run, by_chance)),
+        charts=progress_charts(
+            metrics, {label: run.curves}, {label: run.episodes}, levels_of(run, by_chance), axis_of(run.config)
+        ),
         unplayable=unplayable,
         seed=run.seed,
         searches=bool(run.setup.classes["search"]),
@@ -76,5 +78,7 @@ def run_page(run: Run) -> str:
 
 def run_card(run: Run) -> str:
     """The verdict and one curve. It plays nothing, so it is quick."""
-    chart = learning_chart(score_name(run.result), {run.config["learner"]["name"]: run.curves}, levels_of(run, {}))
+    chart = learning_chart(
+        score_name(run.result), {run.config["learner"]["name"]: run.curves}, levels_of(run, {}), axis_of(run.config)
+    )
     return render("card.html", verdict=verdict(run), chart=chart)

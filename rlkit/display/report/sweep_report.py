@@ -16,7 +16,7 @@ from rlkit.display.report.curves import Columns, spread
 from rlkit.display.report.heat import Heat, patches
 from rlkit.display.report.observation_maps import observation_maps
 from rlkit.display.report.pages import render
-from rlkit.display.report.progress import Levels, levels_of, progress_charts, random_grade
+from rlkit.display.report.progress import Levels, axis_of, levels_of, progress_charts, random_grade
 from rlkit.display.verdict import as_certain
 from rlkit.errors import BadInput
 from rlkit.runs.commands import reproducing
@@ -98,7 +98,8 @@ def _section(summary: Summary, game: str, rows: list[Row]) -> Section:
         files = {_label(row, keys): summary.path / row.folder / name for row in drawn}
         return {label: read_columns(file) for label, file in files.items() if name == "curves.csv" or file.exists()}
 
-    charts = progress_charts(summary.shown_metrics(), logs("curves.csv"), logs("episodes.csv"), levels)
+    along = axis_of(*(summary.plan.jobs[row.number].config or {} for row in drawn))
+    charts = progress_charts(summary.shown_metrics(), logs("curves.csv"), logs("episodes.csv"), levels, along)
     note = f"The curves are {len(drawn)} of {len(rows):,} jobs, evenly spread from best to worst."
     return Section(game, note * (len(drawn) < len(rows)), charts, _heats(rows), command, maps)
 

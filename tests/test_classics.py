@@ -206,7 +206,7 @@ def test_episodes_are_logged_in_blocks():
     single, blocks = (train(f"game=cliff episodes=25 log_episodes=30 log_block={size}").episodes for size in (1, 10))
     assert blocks["episode"].tolist() == [10, 20]
     assert blocks["return"] == pytest.approx(single["return"][:20].reshape(2, 10).mean(axis=1))
-    with pytest.raises(rlkit.BadInput, match="multiple of log_block"):
+    with pytest.raises(rlkit.BadInput, match="times log_block"):
         train("log_episodes=25 log_block=10")
 
 

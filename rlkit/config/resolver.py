@@ -206,7 +206,7 @@ class Resolver:
             raise BadInput("evaluate_every and evaluate_episodes both space the curve's points. Set one to null.")
         if (settings["log_episodes"] or 1) % settings["log_block"]:
             raise BadInput(
-                f"log_episodes={settings['log_episodes']} must be a multiple of log_block={settings['log_block']}, above 0."
+                f"log_episodes={settings['log_episodes']} must be 1, 2, … times log_block={settings['log_block']}."
             )
         if settings["decay_steps"] is None and settings["decay_episodes"] is None:
             settings |= {"decay_steps": settings["steps"], "decay_episodes": settings["episodes"]}

@@ -26,10 +26,8 @@ def main():
             return float(subprocess.run([program], capture_output=True, check=True).stdout)
 
         for width in (32, 64):
-            net, ours = (
-                Path(folder, "net"),
-                f"game=connect4 learner.hidden={width} steps=3e6 evaluate_every=0 rival=null",
-            )
+            net = Path(folder, "net")
+            ours = f"game=connect4 learner.hidden={width} steps=3e6 evaluate_every=0 rival=null"
             flags = "-O3", "-march=native", "-ffast-math", f"-DH={width}"
             subprocess.run(["cc", *flags, Path(__file__).with_name("value_net.c"), "-o", net, "-lm"], check=True)
             compare(

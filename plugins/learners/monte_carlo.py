@@ -39,9 +39,7 @@ class MonteCarlo(QTable):
         q.counts[q.steps.length] = not self.first_visit or self.is_first(q, step)
         q.steps.add(step)
         if step.last or q.steps.is_full():
-            later = step.policy.expected(
-                self, q, step.after
-            )  # 0 if the game is over, and else it stands in for the rest
+            later = step.policy.expected(self, q, step.after)  # for the rest of an episode that is cut off
             for place in range(q.steps.length - 1, -1, -1):
                 later = q.steps.rewards[place] + q.steps.discounts[place] * later
                 if q.counts[place]:

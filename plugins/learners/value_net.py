@@ -98,10 +98,8 @@ class ValueNet(Learner[Brain]):
 
     @formula("V = {value:g} moves towards G = (1 − λ) × max Q + λ × (r + γ × G′) = {target:g}, at the rate {rate:g}")
     def update(self, brain: Brain, board: Array, target: float, step: Step) -> None:
-        symmetry, rate = (
-            step.rng.below(len(self.encoder.lines.members)),
-            fade(self.rate, self.final_rate, step.progress),
-        )
+        symmetry = step.rng.below(len(self.encoder.lines.members))
+        rate = fade(self.rate, self.final_rate, step.progress)
         value = brain.net.value(self.encoder, board, symmetry)
         if math.isnan(value):
             raise Diverged

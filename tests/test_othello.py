@@ -38,7 +38,7 @@ def test_the_numbers_of_move_sequences():
 @given(st.integers(0, 2**32))
 def test_a_random_game_keeps_the_rules(seed):
     rng, state, over = rlkit.Random(seed), GAME.example, False
-    board, own = GAME.cells(state).tolist(), 1
+    board, own = (GAME.cells(state) % 3).tolist(), 1
     while not over:
         moves = legal(board, own)
         assert (GAME.player(state) + 1, GAME.moves(state)) == (own, moves)
@@ -46,7 +46,7 @@ def test_a_random_game_keeps_the_rules(seed):
         for cell in [*flips(board, move, own), move]:
             board[cell] = own
         state, score, over = GAME.step(state, move, rng)
-        assert GAME.cells(state).tolist() == board and over == (not legal(board, 1) and not legal(board, 2))
+        assert (GAME.cells(state) % 3).tolist() == board and over == (not legal(board, 1) and not legal(board, 2))
         lead = board.count(own) - board.count(3 - own)
         assert score == over * ((lead > 0) - (lead < 0))
         own = 3 - own if legal(board, 3 - own) else own

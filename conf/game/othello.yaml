@@ -1,4 +1,4 @@
 suggest:
   learner=value_net:
-    steps: 14000000
+    steps: 8000000
     openings: 8

@@ -58,6 +58,7 @@ class Othello(Game[Discs]):
     max_steps = 60
     finite = False
     board_shape = 8, 8
+    cell_kinds = 4
 
     def start(self, rng: Random) -> Discs:
         black, white = 1 << 28 | 1 << 35, 1 << 27 | 1 << 36
@@ -104,8 +105,9 @@ class Othello(Game[Discs]):
         return cells
 
     def cells(self, state: Discs) -> Array:
-        """0 for an empty cell, 1 for X, 2 for O."""
-        return self.observe(Discs(state.theirs, state.mine, 0, 0) if state.player else state)
+        """0 for an empty cell, 1 for X, 2 for O, and 3 for an empty one that can be played."""
+        crosses, noughts = (state.theirs, state.mine) if state.player else (state.mine, state.theirs)
+        return self.observe(Discs(crosses | state.legal, noughts | state.legal, 0, 0))
 
     def symmetric_boards(self, board: Array) -> list[Array]:
         return [np.rot90(side, turns) for side in (board, board.T) for turns in range(4)]
@@ -120,7 +122,7 @@ class Othello(Game[Discs]):
         return NAMES[move]
 
     def describe(self, state: Discs) -> str:
-        rows = "/".join("".join(".xo"[cell] for cell in row) for row in self.cells(state).reshape(8, 8))
+        rows = "/".join("".join(".xo."[cell] for cell in row) for row in self.cells(state).reshape(8, 8))
         return f"{rows} {'xo'[state.player]}"
 
     def parse(self, text: str) -> Discs:

@@ -33,9 +33,8 @@ class Solution(Record):
         self.at_random: Array = np.append(0.0, 1 / counts[position - 1])
         best_counts = np.bincount(position, self.is_best[1:], model.positions + 1)
         self.perfectly: Array = self.is_best / np.append(1.0, np.maximum(best_counts[position], 1))
-        self.scores_at_end = not (
-            is_noisy or model.score[model.target != OVER].any()
-        )  # so the last score tells who wins
+        # If so, the last score tells who wins.
+        self.scores_at_end = not (is_noisy or model.score[model.target != OVER].any())
 
 
 @kernel

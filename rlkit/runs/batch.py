@@ -11,7 +11,7 @@ from contextlib import nullcontext, suppress
 from typing import Any
 
 from rlkit.basics.headroom import MemoryFull, headroom
-from rlkit.compiler.choice import expecting, repeating
+from rlkit.compiler.choice import clock, expecting, repeating
 from rlkit.compiler.marks import is_marked
 from rlkit.config.settings import BUDGET, TOTALS
 from rlkit.config.setup import Setup
@@ -28,6 +28,7 @@ Watcher = Callable[[float, GradedSession | None], None]  # the share that is don
 LOOK_SECONDS = 0.03  # between two looks at the progress and the memory
 FASTEST_GROWTH = 4e9  # bytes a second; looking at the memory takes time, so it is done no sooner than need be
 TRIFLE = 0.5  # seconds of training that are dropped after bad input, so that the folder is free for another try
+BRIEF = 0.008  # seconds; such a seed is mostly Python, where threads only wait for each other
 PATIENCE = 2.0  # seconds after which a second Ctrl-C stops without saving
 
 
@@ -142,17 +143,20 @@ class Batch:
             if self.stopped_at:
                 raise Interrupted
 
-        def work() -> None:
+        def work(is_first: bool) -> None:
             for seed in seeds:
+                began = clock()
                 try:
                     unless_stopped()
                     arrived.put((seed, self._train(seed, unless_stopped)))
                 except BaseException as error:
                     arrived.put((seed, error))
                     return
+                if not is_first and clock() - began < BRIEF:
+                    return
 
-        for _ in range(min(self.setup.launch.workers or usable_cores(), len(self.setup.seeds))):
-            threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
+        for number in range(min(self.setup.launch.workers or usable_cores(), len(self.setup.seeds))):
+            threading.Thread(target=contextvars.copy_context().run, args=(work, number == 0), daemon=True).start()
         early: dict[int, Report] = {}
         for wanted in self.setup.seeds:
             while wanted not in early:

@@ -11,11 +11,12 @@ from contextlib import nullcontext, suppress
 from typing import Any
 
 from rlkit.basics.headroom import MemoryFull, headroom
-from rlkit.compiler.choice import clock, expecting, repeating
+from rlkit.compiler.choice import expecting, repeating
 from rlkit.compiler.marks import is_marked
 from rlkit.config.settings import BUDGET, TOTALS
 from rlkit.config.setup import Setup
 from rlkit.errors import BadInput, Diverged, Interrupted, RlkitError
+from rlkit.grading.solver import model_of
 from rlkit.play.agent import Agent
 from rlkit.runs.agreement import require_agreement
 from rlkit.runs.signals import interruptible
@@ -28,7 +29,7 @@ Watcher = Callable[[float, GradedSession | None], None]  # the share that is don
 LOOK_SECONDS = 0.03  # between two looks at the progress and the memory
 FASTEST_GROWTH = 4e9  # bytes a second; looking at the memory takes time, so it is done no sooner than need be
 TRIFLE = 0.5  # seconds of training that are dropped after bad input, so that the folder is free for another try
-BRIEF = 0.008  # seconds; such a seed is mostly Python, where threads only wait for each other
+FEW_STEPS, FEW_POSITIONS = 10_000, 1000  # such a seed is mostly Python, where threads only wait for each other
 PATIENCE = 2.0  # seconds after which a second Ctrl-C stops without saving
 
 
@@ -39,9 +40,18 @@ def usable_cores() -> int:
     return max(1, min([cores, *(int(count) for count in granted if count.isdigit())]))
 
 
+def _gains_from_threads(setup: Setup) -> bool:
+    settings, learner = setup.settings, setup.classes["learner"]
+    is_short = max(settings.steps or 10 * (settings.episodes or 0), settings.overtime) <= FEW_STEPS
+    is_table = learner.trains and not (learner.rounds_freely or setup.classes["search"] or setup.classes["opponent"])
+    is_tiny = is_short and is_table and (model := model_of(setup.exam_game)) and model.positions <= FEW_POSITIONS
+    return setup.is_fast and not is_tiny
+
+
 class Batch:
     def __init__(self, setup: Setup, folder: RunFolder | None) -> None:
         self.setup, self.folder = setup, folder
+        self.has_threads = _gains_from_threads(setup)
         self.budget = [setup.config[name] for name in BUDGET]
         self.first_agent: Agent | None = None  # kept only if there is no folder to read it from
         self.active: dict[int, GradedSession] = {}
@@ -143,20 +153,17 @@ class Batch:
             if self.stopped_at:
                 raise Interrupted
 
-        def work(is_first: bool) -> None:
+        def work() -> None:
             for seed in seeds:
-                began = clock()
                 try:
                     unless_stopped()
                     arrived.put((seed, self._train(seed, unless_stopped)))
                 except BaseException as error:
                     arrived.put((seed, error))
                     return
-                if not is_first and clock() - began < BRIEF:
-                    return
 
-        for number in range(min(self.setup.launch.workers or usable_cores(), len(self.setup.seeds))):
-            threading.Thread(target=contextvars.copy_context().run, args=(work, number == 0), daemon=True).start()
+        for _ in range(min(self.setup.launch.workers or usable_cores(), len(self.setup.seeds))):
+            threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
         early: dict[int, Report] = {}
         for wanted in self.setup.seeds:
             while wanted not in early:
@@ -174,7 +181,7 @@ class Batch:
     def _can_wait(self) -> bool:
         if self.stopped_at:
             return time.monotonic() - self.stopped_at < PATIENCE
-        in_slice = not self.setup.is_fast and any(session.lock.locked() for session in self.active.values())
+        in_slice = not self.has_threads and any(session.lock.locked() for session in self.active.values())
         if in_slice:
             self.stopped_at = time.monotonic()
         return in_slice
@@ -197,7 +204,7 @@ class Batch:
             repeating(len(self.setup.seeds)),
         ):
             try:
-                for report in self._side_by_side(watcher) if self.setup.is_fast else self._in_turn(watcher, heard):
+                for report in self._side_by_side(watcher) if self.has_threads else self._in_turn(watcher, heard):
                     self.finished += 1
                     self.was_compiled |= report.get("compiled", self.setup.mode is True)
                     take_report(report)

@@ -52,7 +52,7 @@ class ValueNet(Learner[Brain]):
     encoder: ClassVar[Patterns]  # type: ignore[misc]
     hidden: int = setting(low=1, high=4096, suggested=True)
     rate: float = setting(low=0, high=1e30, suggested=True)
-    final_rate: float | None = setting(low=0, high=1e30)
+    final_rate: float | None = setting(low=0, high=1e30, suggested=True)
     trace_decay: float = setting(low=0, high=1, suggested=True)
 
     def values(self, brain: Brain, view: View, out: Array) -> None:

@@ -12,6 +12,7 @@ from rlkit.runs.trainer import resume_run
 
 HERE = Path(__file__).with_name("format_1")
 EXPECTED = json.loads((HERE / "expected.json").read_text())
+UNLIMITED = "memory_limit=null"  # they were saved with 4 GB, and this process holds the machine code of all tests
 
 
 @pytest.fixture(autouse=True)
@@ -34,17 +35,17 @@ def test_a_run_opens_and_trains_on(name):
     assert run.metrics == expected["metrics"] and run.curves["steps"][-1] == run.runs[0]["steps"]
     assert_facts(run, expected["position"], expected["saved"])
     if "trained_on" in expected:
-        resume_run(Path(name), plugins | {"steps": 400, "overtime": 0})
+        resume_run(Path(name), plugins | {"steps": 400, "overtime": 0, "memory_limit": None})
         assert_facts(rlkit.load(name, **plugins), expected["position"], expected["trained_on"])
 
 
 def test_an_interrupted_run_is_finished(cli):
-    assert cli("resume", "interrupted").status == 0
+    assert cli("resume", "interrupted", UNLIMITED).status == 0
     assert_facts(rlkit.load("interrupted"), "1,1", EXPECTED["interrupted"])
 
 
 def test_an_interrupted_sweep_is_finished_and_reported(cli):
-    assert cli("resume", "sweep").status == cli("report", "sweep").status == 0
+    assert cli("resume", "sweep", UNLIMITED).status == cli("report", "sweep").status == 0
     for job, facts in enumerate(EXPECTED["sweep"]):
         assert_facts(rlkit.load(f"sweep/{job}"), "1,1", facts)
 

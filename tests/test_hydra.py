@@ -170,6 +170,8 @@ def test_every_value_in_the_yaml_applies_to_some_run():
             stated -= Request.of(list((game | other).items())).setup().sources.items()
         except rlkit.BadInput:
             continue
+    for name, key in itertools.product(("reinforce", "actor_critic"), ("learner.alpha", "learner.final_alpha")):
+        stated.remove((key, f"default in learner/{name}.yaml"))  # they suggest the same, to overrule a game's
     assert {key for key, _ in stated} == {
         "game.id",
         "game.spaces",

@@ -5,7 +5,7 @@ import pytest
 from helpers import over_seeds, train
 from scipy import stats
 
-from rlkit.display.report.curves import by_steps
+from rlkit.display.report.curves import over_training
 from rlkit.display.verdict import verdict, with_interval
 from rlkit.grading.intervals import Estimate, of_batches, of_count, of_mean
 from rlkit.sweeps.statistics import estimate
@@ -37,7 +37,10 @@ def test_coverage_of_a_sampled_grade():
 
 def test_a_chart_ends_in_the_tables_interval():
     run = train("game=nim steps=300 seeds=3")
-    curve, table = by_steps(run.curves, "return"), estimate(run.result, "return", np.array(over_seeds(run, "return")))
+    curve, table = (
+        over_training(run.curves, "return"),
+        estimate(run.result, "return", np.array(over_seeds(run, "return"))),
+    )
     assert (curve.mean[-1], curve.low[-1], curve.high[-1]) == pytest.approx(table[:3]) and table.low < table.high
 
 

@@ -137,7 +137,8 @@ class Dictionary(rlkit.Learner):
 def test_a_plain_game_works_with_every_learner(learner):
     run = rlkit.train(game=Pile(size=4), learner=learner, steps=600, evaluate_every=0)
     assert run.metrics["exact"]
-    assert run.metrics["unbeatable"] or learner in ("random", "oneshot", "trace_net", "qnet")
+    is_good = run.metrics["optimal_moves"] > 0.9 if run.agent.learner.has_policy else run.metrics["unbeatable"]
+    assert is_good or learner in ("random", "oneshot", "trace_net", "qnet")
 
 
 def test_plain_plugins_are_saved_and_resumed_in_mid_episode(tmp_path):

@@ -14,7 +14,7 @@ import pytest
 
 import rlkit
 from rlkit.display import extra
-from rlkit.display.report.curves import Curve, by_episode, by_steps, episodes_by_steps, readable_range
+from rlkit.display.report.curves import Curve, by_episode, episodes_by_steps, over_training, readable_range
 from rlkit.display.report.progress import levels_of, random_grade
 from rlkit.display.report.run_report import run_page
 from rlkit.display.report.value_grid import value_grid
@@ -164,7 +164,7 @@ def columns(**lists):
 
 
 def test_seeds_that_end_at_different_steps_share_one_curve():
-    curve = by_steps(columns(seed=[0, 0, 1, 1, 1], steps=[0, 150, 0, 100, 200], score=[0, 3, 0, 4, 5]), "score")
+    curve = over_training(columns(seed=[0, 0, 1, 1, 1], steps=[0, 150, 0, 100, 200], score=[0, 3, 0, 4, 5]), "score")
     assert curve.x.tolist() == [0, 100, 200]
     assert curve.mean.tolist() == [0, 3, 4]
     reach = 12.7062  # Student's t for two seeds, times a standard error of 1

@@ -8,6 +8,7 @@ from helpers import view_of
 
 import rlkit
 from rlkit.compiler.choice import compiling
+from rlkit.play.agent import at_random
 from rlkit.training.policy import Policy
 from rlkit.training.rows import tables_in
 from rlkit_plugins.learners import network, replay
@@ -176,7 +177,8 @@ def test_adams_first_step_has_the_size_of_the_rate():
 
 def shares(words, values, draws=6000):
     policy, view = policy_of(words), view_of(columns=range(len(values)))
-    choices = [policy.choose(None, view, np.array(values, float), 0.0) for _ in range(draws)]
+    agent = at_random(policy.exploration.game)
+    choices = [policy.choose(agent, view, np.array(values, float), 0.0) for _ in range(draws)]
     return (np.bincount(choices, minlength=len(values)) / draws).tolist()
 
 

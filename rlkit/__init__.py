@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from rlkit.basics.numbers import bin_of, count_of, fade, highest, pick, pick_highest
+from rlkit.basics.numbers import bin_of, count_of, fade, highest, pick, pick_highest, softmax
 from rlkit.basics.outcomes import Outcomes
 from rlkit.basics.random import Random, combine
 from rlkit.basics.table import Index, Table
@@ -37,8 +37,8 @@ __all__ = [
     "Reward", "RlkitError", "Run", "Scene", "Search", "Step", "Sweep", "Table", "Tournament", "Trajectory", "View",
     "__version__", "add_rows", "as_floats", "bin_of", "call_python", "check", "combine", "compiled", "count_of",
     "did_you_mean", "fade", "formula", "highest", "hookimpl", "is_fast", "items", "iterate_values", "kernel", "load",
-    "make", "model_of", "pace", "pick", "pick_highest", "put", "read_yaml", "resume", "setting", "solution_of", "sweep",
-    "take", "tournament", "train", "user_path", "vectorised",
+    "make", "model_of", "pace", "pick", "pick_highest", "put", "read_yaml", "resume", "setting", "softmax",
+    "solution_of", "sweep", "take", "tournament", "train", "user_path", "vectorised",
 ]  # fmt: skip
 
 

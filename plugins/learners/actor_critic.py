@@ -12,5 +12,5 @@ class ActorCritic(SoftmaxPolicy):
     def learn(self, theta: Preferences, step: Step) -> None:
         value, later = theta.critic.value(step.before.rows, 0), theta.critic.value(step.after.rows, 0)
         error = step.reward + step.discount * later - value
-        theta.critic.add(step.before.rows, 0, self.beta * error)
+        self.criticise(theta, step.before.rows, error)
         self.reinforce(theta, step.before, step.chances, step.column, error, step.progress)

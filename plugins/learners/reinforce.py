@@ -35,7 +35,7 @@ class Reinforce(SoftmaxPolicy):
     def update(self, theta: Episode, place: int, later: float, progress: float) -> None:
         view = theta.steps.before(place)
         value = theta.critic.value(view.rows, 0)
-        theta.critic.add(view.rows, 0, self.beta * (later - value))
+        self.criticise(theta, view.rows, later - value)
         self.reinforce(
             theta, view, theta.steps.chances[place], theta.steps.columns[place], later - value * self.baseline, progress
         )

@@ -1,10 +1,9 @@
 """What the policy gradients share: a preference θ for each move, the softmax of those, and a value V for each state."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
-from rlkit import Array, Learner, Random, Table, View, fade, formula, highest, items, setting
+from rlkit import Array, Learner, Random, Table, View, fade, formula, setting, softmax
 
 
 class Preferences(Table):
@@ -30,16 +29,14 @@ class SoftmaxPolicy(Learner[Any]):
             out[0] += self.lean
 
     def chances(self, theta: Preferences, view: View, values: Array, out: Array) -> None:
-        best, total, preferences = highest(values), 0.0, items(values)
-        for place in range(len(out)):
-            out[place] = weight = math.exp(preferences[place] - best)  # relative to the best: no overflow
-            total += weight
-        share = 1 / total
-        for place in range(len(out)):
-            out[place] *= share
+        softmax(values, out)
 
     def state_value(self, theta: Preferences, view: Any, values: Array) -> float:
         return theta.critic.value(view.rows, 0)
+
+    def criticise(self, theta: Preferences, rows: Any, error: float) -> None:
+        """V stops fading just short of 0, since denormal numbers are slow."""
+        theta.critic.add(rows, 0, self.beta * error * (abs(error) > 1e-100))
 
     @formula("θ ← θ + α × δ × ∇ ln π, with α = {alpha:g} and δ = {error:g}")
     def reinforce(
@@ -47,6 +44,5 @@ class SoftmaxPolicy(Learner[Any]):
     ) -> None:
         """For a softmax, ∇ ln π is 1 − π for the move that was played, and −π for each other."""
         alpha = fade(self.alpha, self.final_alpha, progress)
-        for place in range(len(view.columns)):
-            theta.add(view.rows, view.columns[place], -alpha * error * chances[place])
+        theta.add_to_all(view, -alpha * error, chances)
         theta.add(view.rows, column, alpha * error)

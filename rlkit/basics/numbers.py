@@ -1,9 +1,14 @@
-"""Maxima with fair ties, schedules and bins."""
+"""Maxima with fair ties, chances, schedules and bins."""
 
 import math
 
+import numpy as np
+
 from rlkit.basics.random import Random
 from rlkit.compiler.primitives import Array, items
+
+FINE, FAR = 128, 32  # `POWERS` of e has so many entries for each unit, from minus to plus this many units
+POWERS = np.array([0.0, *(math.exp(place / FINE - FAR) for place in range(1, 2 * FINE * FAR + 1))])
 
 
 def highest(values: Array) -> float:
@@ -39,10 +44,40 @@ def pick_highest(values: Array, rng: Random) -> int:
 def pick(chances: Array, rng: Random) -> int:
     """A place, drawn with these chances."""
     luck, choice, shares = rng.bits(32) * 2.0**-32, 0, items(chances)
-    for place in range(len(shares)):
-        choice = max(choice, place * ((luck >= 0) & (shares[place] > 0)))  # a branch would be mispredicted
+    for place in range(len(shares) - 1):
         luck -= shares[place]
+        choice += luck >= 0  # a branch would be mispredicted
+    while choice and not shares[choice] > 0:  # rounding has left some luck over
+        choice -= 1
     return choice
+
+
+def _exp(power: float) -> float:
+    """To 9 digits between −FAR and FAR, and 0 below. A call of `math.exp` takes a third of a policy's step."""
+    fine = FINE * (power + FAR)
+    fine = 0.0 if fine < 0 else fine  # NaN stays NaN
+    place = int(fine if fine < 2 * FINE * FAR else 2 * FINE * FAR) & 0xFFFF  # the mask spares a test for negatives
+    rest = fine - place
+    series = 1 + rest * (1 / FINE) + rest * rest * (1 / (2 * FINE**2) + rest * (1 / (6 * FINE**3)))
+    return float(POWERS[place]) * series
+
+
+def _weigh(values: Array, zero: float, out: Array) -> float:
+    total, numbers = 0.0, items(values)
+    for place in range(len(out)):
+        out[place] = weight = _exp(numbers[place] - zero)
+        total += weight
+    return total
+
+
+def softmax(values: Array, out: Array) -> None:
+    """Write chances into `out` that are in proportion to exp(value). One below 1e-13 may come out as 0."""
+    total = _weigh(values, 0.0, out)
+    if not 0.25 < total < POWERS[-1]:
+        total = _weigh(values, highest(values), out)
+    share = 1 / total
+    for place in range(len(out)):
+        out[place] *= share
 
 
 def fade(start: float, end: float | None, progress: float) -> float:

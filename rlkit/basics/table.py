@@ -58,9 +58,17 @@ class Table(Memory):
 
     def add(self, rows: Any, column: int, change: float) -> None:
         """Change `value` by this much."""
-        share = change / len(rows)
+        share = change / len(rows) if len(rows) > 1 else change  # dividing is slow
         for row in rows:
             self.cells[row, column] += share
+
+    def add_to_all(self, view: Any, factor: float, changes: Array) -> None:
+        """Change the value of each of a view's legal moves by `factor` times its place in `changes`."""
+        share = factor / len(view.rows) if len(view.rows) > 1 else factor
+        for row in view.rows:
+            cells = self.cells[row]
+            for place in range(len(view.columns)):
+                cells[view.columns[place]] += share * changes[place]
 
 
 class Index(Memory):

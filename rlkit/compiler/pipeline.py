@@ -3,9 +3,11 @@
 import random
 from typing import Any
 
+import llvmlite.binding
 import numpy as np
 from numba import types
 from numba.core import config, ir
+from numba.core.codegen import JITCodeLibrary, RuntimeLinker
 from numba.core.compiler import Compiler
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.errors import TypingError
@@ -41,6 +43,36 @@ class _ConvertAsPython(FunctionPass):
         return True
 
 
+class _ForLinking(JITCodeLibrary):
+    """A helper is only ever linked into an entry point, so it needs no machine code of its own."""
+
+    def _optimize_final_module(self) -> None:
+        """Tuples are taken apart first. Otherwise LLVM may keep a `Step` in one piece, and count its references."""
+        apart = llvmlite.binding.create_new_module_pass_manager()
+        apart.add_always_inliner_pass()
+        apart.add_sroa_pass()
+        apart.add_instruction_combine_pass()
+        tuning = llvmlite.binding.create_pipeline_tuning_options(int(config.OPT))
+        tuning.loop_vectorization = tuning.loop_unrolling = bool(config.LOOP_VECTORIZE)
+        builder = llvmlite.binding.create_pass_builder(self._codegen._tm, tuning)
+        usual = builder.getModulePassManager()
+        usual.add_refprune_pass()
+        for passes in (apart, usual):
+            passes.run(self._final_module, builder)
+            llvmlite.binding.NewPassManager._dispose(passes)  # llvmlite never frees them by itself
+            passes.detach()
+
+    def _finalize_final_module(self) -> None:
+        self._finalized, names = True, [each.name for each in self._final_module.global_variables]
+        if not any(name.startswith(RuntimeLinker.PREFIX) for name in names):  # helpers that call each other need it
+            self._finalize_dynamic_globals()
+            self._get_module_for_linking()  # keeps a copy
+            slots = (f'@"{name}" = common global ptr null' for name in names if "NumbaEnv" in name)
+            self._final_module.close()
+            self._final_module = llvmlite.binding.parse_assembly("\n".join(slots))
+        super()._finalize_final_module()
+
+
 class _Compiler(Compiler):
     depth = 0  # a helper is compiled while its caller is
 
@@ -54,7 +86,8 @@ class _Compiler(Compiler):
         """Optimise little, since all this is inlined and optimised in an entry point. That gives faster code."""
         usual, is_dense = (config.OPT, config.LOOP_VECTORIZE), bool(self.state.flags.fastmath)
         config.OPT = type(config.OPT)(2 if is_dense else min(_Compiler.depth, 1))
-        config.LOOP_VECTORIZE = is_dense  # it slows the short loops over moves down by half
+        config.LOOP_VECTORIZE = is_dense  # and unrolled; that slows the short loops over moves down by half
+        self.state.library = _ForLinking(self.state.targetctx.codegen(), function.__qualname__)
         _Compiler.depth += 1
         try:
             result = super().compile_extra(function)

@@ -25,7 +25,7 @@ class Policy(Memory):
         self._progress = progress
         self.exploration.perturb(values, progress, self.rng)
         if self.exploration.on_policy or agent.learner.has_policy:
-            agent.chances(view, values)
+            agent.learner.chances(agent.memory, view, values, agent.latest_chances(view))  # grading checks them
         given = agent.latest_chances(view) if self.exploration.on_policy else values
         choice = self.exploration.choose(self.memory, view, given, progress, self.rng)
         self.exploration.record(self.memory, view, choice)

@@ -7,7 +7,8 @@ import statistics
 import sys
 
 import rlkit
-from rlkit.display.verdict import figure
+from rlkit.display.figures import figure
+from rlkit.display.meanings import Meanings
 from rlkit.runs.run import score_name
 
 GAMES = (
@@ -29,7 +30,7 @@ def cell(game, learner):
         return "–"
     if (score := SCORES.get(game) or score_name(run.result)) not in run.metrics:
         return "–"
-    return figure(score, statistics.median(each["metrics"][score] for each in run.runs))
+    return figure(Meanings(run.result)[score], statistics.median(each["metrics"][score] for each in run.runs))
 
 
 if __name__ == "__main__":

@@ -43,6 +43,7 @@ log_block: 1 # each row there is the mean of so many episodes
 save_every: 30 # seconds between the saves of a long run
 memory_limit: null # gigabytes that the whole process may take; null: what the machine has free
 question: null # printed above a sweep's table
+answer: null # printed below it, with gaps such as {return of sarsa} that the results fill
 show: [] # the metrics in a sweep's table, which is ranked by the first; []: the game's own
 encoder=patterns:
   learner: value_net

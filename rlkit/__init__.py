@@ -15,7 +15,7 @@ from rlkit.config.hooks import hookimpl
 from rlkit.config.text_files import read_yaml, user_path
 from rlkit.contracts.encoder import Encoder
 from rlkit.contracts.exploration import Exploration
-from rlkit.contracts.game import Game
+from rlkit.contracts.game import Game, Share
 from rlkit.contracts.game_tools import is_fast
 from rlkit.contracts.learner import Learner, Search, Step, View
 from rlkit.contracts.observation import Number
@@ -34,8 +34,8 @@ if TYPE_CHECKING:
 __all__ = [
     "Array", "BadInput", "Box", "Cell", "Colour", "Disc", "Diverged", "Encoder", "Exploration", "Game", "Grid", "Index",
     "Learner", "Line", "Memory", "Misfit", "Model", "Number", "Outcomes", "Picture", "Plugin", "Random", "Remembered",
-    "Reward", "RlkitError", "Run", "Scene", "Search", "Step", "Sweep", "Table", "Tournament", "Trajectory", "View",
-    "__version__", "add_rows", "as_floats", "bin_of", "call_python", "check", "combine", "compiled", "count_of",
+    "Reward", "RlkitError", "Run", "Scene", "Search", "Share", "Step", "Sweep", "Table", "Tournament", "Trajectory",
+    "View", "__version__", "add_rows", "as_floats", "bin_of", "call_python", "check", "combine", "compiled", "count_of",
     "did_you_mean", "fade", "formula", "highest", "hookimpl", "is_fast", "items", "iterate_values", "kernel", "load",
     "make", "model_of", "pace", "pick", "pick_highest", "put", "read_yaml", "resume", "setting", "softmax",
     "solution_of", "sweep", "take", "tournament", "train", "user_path", "vectorised",

@@ -1,4 +1,7 @@
 question: Which learning rate and discount learn Breakout best, from the x-difference alone?
+answer: >-
+  The highest hit rate is {highest hit_rate}, with {who has highest hit_rate}. The lowest is {lowest hit_rate}, with
+  {who has lowest hit_rate}.
 show: [hit_rate]
 seeds: 20
 steps: 200000

@@ -1,4 +1,7 @@
 question: How much exploring pays on a bandit with ten arms? (Sutton and Barto, figure 2.2)
+answer: >-
+  Late in training, {who has highest training_return} earns the most: {highest training_return} a pull, against
+  {training_return of 0} without any exploring.
 show: [training_return, training_best_arm_share]
 seeds: 2000
 steps: 1000

@@ -1,4 +1,8 @@
 question: Who falls off the cliff more while exploring, and who finds the shortest way? (Sutton and Barto, example 6.6)
+answer: >-
+  While exploring, Q-learning {training_return of sarsa > training_return of qtable | falls more often and scores less
+  | does not clearly score less} than SARSA: {training_return of qtable} against {training_return of sarsa}.
+  Afterwards its typical way takes {median path_length of qtable} steps, and SARSA's {median path_length of sarsa}.
 show: [training_return, arrival_rate]
 seeds: 100
 episodes: 500

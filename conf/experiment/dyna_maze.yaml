@@ -1,4 +1,7 @@
 question: How much sooner does planning find the way through the maze? (Sutton and Barto, example 8.1)
+answer: >-
+  The same episodes take {steps_taken of 0} steps without planning, {steps_taken of 5} with 5 planning steps, and
+  {steps_taken of 50} with 50.
 show: [-steps_taken, training_length]
 seeds: 30
 episodes: 50

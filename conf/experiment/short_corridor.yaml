@@ -1,4 +1,8 @@
 question: Does REINFORCE find the best chance of going right, and does a baseline help? (Sutton and Barto, figures 13.1 and 13.2)
+answer: >-
+  The best chance of going right scores -11.66, and REINFORCE reaches {highest return of false} without a baseline and
+  {highest return of true} with one. At the largest step size, the baseline {return of true 0.00195 > return of false
+  0.00195 | helps | does not clearly help}: {return of true 0.00195} against {return of false 0.00195}.
 show: [return, training_return]
 seeds: 100
 episodes: 1000

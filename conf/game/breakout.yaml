@@ -7,6 +7,8 @@ suggest:
   learner.alpha: 0.1
   exploration.epsilon: 0.1
   exploration.final_epsilon: null
+  reward=touches: # to keep a ball rolling, it has to see which way the ball goes
+    encoder: exact
   encoder=exact:
     steps: 1000000
     gamma: 0.9

@@ -14,6 +14,9 @@ class Symmetric(Encoder):
         key: int = self.game.key(self.game.canonical(state)[0])
         return key
 
+    def in_words(self, state: Any) -> str:
+        return f"{self.game.describe(self.game.canonical(state)[0])}, which stands for all its copies"
+
     def columns(self, state: Any, moves: Array, out: Array) -> Array:
         symmetry = self.game.canonical(state)[1]
         for place in range(len(moves)):

@@ -18,6 +18,9 @@ class XDifference(Encoder):
     def describe(self, state: Any) -> str:
         return str(self.game.ball_offset(state)[0])
 
+    def in_words(self, state: Any) -> str:
+        return f"x-difference {self.describe(state).replace('-', '−')}"
+
     @property
     def feature_count(self) -> int:
         return int(2 * self.game.width - 1)

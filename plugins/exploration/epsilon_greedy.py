@@ -9,7 +9,7 @@ class EpsilonGreedy(Exploration[None]):
     """With chance epsilon any move, and otherwise a best one."""
 
     name = "epsilon_greedy"
-    epsilon: float = setting(low=0, high=1, suggested=True)
+    epsilon: float = setting(low=0, high=1, suggested=True, label="chance of a random move ε")
     final_epsilon: float | None = setting(low=0, high=1, suggested=True, goes_with=("epsilon",))
     decay: float = setting(above=0, high=1, suggested=True)
 

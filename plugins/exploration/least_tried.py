@@ -10,7 +10,7 @@ class LeastTried(ByVisits):
     """With chance epsilon a move that has been tried least in this state, and otherwise a best one."""
 
     name = "least_tried"
-    epsilon: float = setting(low=0, high=1, suggested=True)
+    epsilon: float = setting(low=0, high=1, suggested=True, label="chance of a least-tried move ε")
 
     def rate(self, visits: Visits, view: View, values: Array, merits: Array) -> None:
         tries, columns = visits.of(view), items(view.columns)

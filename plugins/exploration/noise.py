@@ -10,7 +10,7 @@ class Noise(Exploration[None]):
 
     name = "noise"
     analog = True
-    amplitude: float = setting(low=0, high=1e9, suggested=True)
+    amplitude: float = setting(low=0, high=1e9, suggested=True, label="amplitude")
 
     def perturb(self, values: Array, progress: float, rng: Random) -> None:
         for place in range(len(values)):

@@ -10,7 +10,7 @@ class Softmax(Exploration[None]):
     """Each move with a chance that grows with exp(value / temperature)."""
 
     name = "softmax"
-    temperature: float = setting(above=0)
+    temperature: float = setting(above=0, label="temperature")
     final_temperature: float | None = setting(above=0)
 
     def weight(self, value: float, best: float, progress: float) -> float:

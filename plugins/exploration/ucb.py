@@ -11,7 +11,7 @@ class UpperConfidenceBound(ByVisits):
     """The highest value plus c × √(ln N / n): a bonus for moves that were seldom tried."""
 
     name = "ucb"
-    c: float = setting(low=0, high=1e9)
+    c: float = setting(low=0, high=1e9, label="c")
 
     def rate(self, visits: Visits, view: View, values: Array, merits: Array) -> None:
         total, counts = 0.0, visits.of(view)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlkit import Array, Cell, Game, Grid, Number, Random, compiled, setting
+from rlkit import Array, Cell, Game, Grid, Number, Random, Share, compiled, setting
 
 NONE = -1
 
@@ -22,6 +22,8 @@ class Bandit(Game[Pull]):
     name = "bandit"
     max_steps = 1
     noisy_scores = True
+    score_meaning = "a pull scores what the arm pays"
+    metric_meanings = {"best_arm_share": Share("pulls of the best arm")}
     observation = (Number("nothing", 0, 0, "label"),)  # as a label, it gives a net one input that is always 1
     arms: int = setting(low=1, high=1000)
     noise: float = setting(low=0, high=1e6)

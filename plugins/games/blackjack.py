@@ -56,6 +56,7 @@ class Blackjack(Game[Hand]):
     name = "blackjack"
     move_count = 2
     max_steps = 21
+    score_meaning = "a win scores 1, a draw 0 and a loss −1"
     observation = Number("sum", 12, 21), Number("dealer's card", 1, 10), Number("usable ace", 0, 1)
 
     def start(self, rng: Random) -> Hand:
@@ -96,6 +97,11 @@ class Blackjack(Game[Hand]):
     def goal(self) -> dict[str, float]:
         """The best play loses 0.043 a game."""
         return {"return": -0.046}
+
+    def why_over(self, hand: Hand, score: float) -> str:
+        if max(hand.total, hand.dealer_sum) > 21:
+            return f"the {'player' if hand.total > 21 else 'dealer'} went over 21"
+        return f"the player had {hand.total}, and the dealer {hand.dealer_sum}"
 
     def move_name(self, move: int) -> str:
         return ("stick", "hit")[move]

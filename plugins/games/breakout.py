@@ -1,9 +1,9 @@
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rlkit import BadInput, Box, Disc, Game, Number, Random, Scene, compiled, setting
+from rlkit import BadInput, Box, Disc, Game, Number, Random, Scene, Share, compiled, setting
 
 WIDTH, HEIGHT = 17, 12
 MOST_TOUCHES = 100
@@ -27,6 +27,9 @@ class Breakout(Game[Flight]):
     move_count = 3
     max_steps = 2 * (HEIGHT - 1) + MOST_TOUCHES
     width = WIDTH
+    score_meaning = "a hit scores 1, and a miss −1"
+    metric_meanings = {"hit_rate": Share("balls that it hits back"), "touches": "how often it touches one ball"}
+    arrow_keys = {"up": "stay", "down": "stay"}
     paddle: int = setting(low=1, high=WIDTH)
     rolling_bug: bool = setting()
 
@@ -86,6 +89,14 @@ class Breakout(Game[Flight]):
 
     def metrics(self, tallies: Sequence[float]) -> dict[str, float]:
         return {"hit_rate": tallies[0], "touches": tallies[1]}
+
+    def remark_on(self, metrics: Mapping[str, float]) -> str:
+        if metrics["touches"] < 2:
+            return ""
+        return f"It has found the bug: it lets one ball roll along the paddle for {metrics['touches']:.0f} touches."
+
+    def why_over(self, state: Flight, score: float) -> str:
+        return "the paddle hit the ball back" if score > 0 else "the paddle missed the ball"
 
     def move_name(self, move: int) -> str:
         return ("left", "stay", "right")[move]

@@ -24,6 +24,7 @@ class ConnectFour(Game[Stones]):
 
     name = "connect4"
     players = 2
+    score_meaning = "a win scores 1, a draw 0 and a loss −1"
     cell_kinds = 4
     width: int = setting(low=1, high=15)
     height: int = setting(low=1, high=15)

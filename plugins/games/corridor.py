@@ -15,6 +15,7 @@ class Corridor(Game[Room]):
 
     name = "corridor"
     move_count = 2
+    score_meaning = "each step scores −1"
     observation = (Number("nothing", 0, 0),)
 
     def start(self, rng: Random) -> Room:
@@ -31,6 +32,9 @@ class Corridor(Game[Room]):
     def goal(self) -> dict[str, float]:
         """The best chance of going right gets −11.66, and a fair coin −12."""
         return {"return": -11.8}
+
+    def why_over(self, state: Room, score: float) -> str:
+        return "the goal is reached"
 
     def move_name(self, move: int) -> str:
         return ("left", "right")[move]

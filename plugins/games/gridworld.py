@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlkit import Array, BadInput, Cell, Game, Grid, Number, Random, compiled, setting
+from rlkit import Array, BadInput, Cell, Game, Grid, Number, Random, Share, compiled, setting
 
 WAYS = {
     "up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1),
@@ -26,6 +26,10 @@ class Spot(NamedTuple):
 class Gridworld(Game[Spot]):
     """A map drawn as text: S start, G goal, # wall, C cliff (back to the start), . floor."""
 
+    metric_meanings = {
+        "arrival_rate": Share("walks that reach the goal"),
+        "path_length": "steps in a walk; one that never arrives counts with the game's limit of steps",
+    }
     map: str = setting()
     wind: list[int] = setting([], low=0, high=1000)  # for each column, how many cells it blows upwards
     king_moves: bool = setting(False)
@@ -166,6 +170,18 @@ class Gridworld(Game[Spot]):
             "learner=reinforce": {"steps": 40 * steps, "learner.alpha": 1e-5, "learner.beta": 0.3},
             "learner=actor_critic": {"steps": 10 * steps},
         }
+
+    def why_over(self, spot: Spot, score: float) -> str:
+        return "the goal is reached"
+
+    @property
+    def score_meaning(self) -> str:  # type: ignore[override]
+        scores = {
+            "a step": self.step_score,
+            "the goal": self.goal_score,
+            "a fall": self.cliff_score * self.is_cliff.any(),
+        }
+        return ", ".join(f"{what} scores {score:g}" for what, score in scores.items() if score)
 
     def move_name(self, move: int) -> str:
         return list(WAYS)[move]

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from rlkit import BadInput, Cell, Game, Grid, Number, Random, compiled, setting
+from rlkit import BadInput, Cell, Game, Grid, Number, Random, Share, compiled, setting
 
 START, CASINO, HOME = range(3)
 LEFT, RIGHT = range(2)
@@ -20,6 +20,8 @@ class MaxBias(Game[Room]):
 
     name = "max_bias"
     max_steps = 2
+    score_meaning = "going right scores 0, and a bet whatever it happens to pay"
+    metric_meanings = {"left_share": Share("episodes in which it goes left, to the bets")}
     bets: int = setting(low=1, high=1000)
     mean: float = setting(low=-1e6, high=1e6)
 
@@ -47,6 +49,9 @@ class MaxBias(Game[Room]):
 
     def metrics(self, tallies: Sequence[float]) -> dict[str, float]:
         return {"left_share": tallies[0]}
+
+    def why_over(self, state: Room, score: float) -> str:
+        return "a bet was made" if state.room == CASINO else "it went right"
 
     def move_name(self, move: int) -> str:
         return ("left", "right")[move] if move <= RIGHT else f"bet{move - RIGHT}"

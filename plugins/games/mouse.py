@@ -6,7 +6,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlkit import Array, BadInput, Box, Colour, Disc, Game, Line, Number, Random, Scene, compiled, did_you_mean, setting
+from rlkit import (
+    Array,
+    BadInput,
+    Box,
+    Colour,
+    Disc,
+    Game,
+    Line,
+    Number,
+    Random,
+    Scene,
+    Share,
+    compiled,
+    did_you_mean,
+    setting,
+)
 
 SIZE = 100.0
 BRIGHT_AT = 20.0  # the distance at which a plant's light is 1
@@ -33,6 +48,13 @@ class Mouse(Game[Whereabouts]):
     move_count = 2
     continuing = True
     steered = True
+    score_meaning = "each touch of a plant scores its taste"
+    metric_meanings = {
+        "green_share": Share("of all its touches of plants, those of a green one"),
+        "brown_share": Share("of all its touches of plants, those of a brown one"),
+        "green_rate": "touches of a green plant in 1,000 steps",
+        "red_rate": "touches of a red plant in 1,000 steps",
+    }
     plants: list[dict[str, Any]] = setting()
     radius: float = setting(low=1, high=25)
     colour_period: int = setting(low=1)

@@ -25,6 +25,7 @@ class Nim(Game[Heaps]):
 
     name = "nim"
     players = 2
+    score_meaning = "a win scores 1, and a loss −1"
     heaps: list[int] = setting(low=0, high=MOST_STICKS)
     misere: bool = setting()
     max_take: int | None = setting(low=1)

@@ -54,6 +54,7 @@ class Othello(Game[Discs]):
 
     name = "othello"
     players = 2
+    score_meaning = "a win scores 1, a draw 0 and a loss −1"
     move_count = 64
     max_steps = 60
     finite = False

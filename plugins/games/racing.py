@@ -32,6 +32,9 @@ class Racing(Game[Car]):
     move_count = 5
     max_steps = 400
     finite = False
+    score_meaning = f"a lap scores {SEGMENTS}, and leaving the road −1"
+    metric_meanings = {"laps": f"laps that it drives in {max_steps} steps, or until it leaves the road"}
+    arrow_keys = {"up": "accelerate", "down": "brake"}
     track: str | list[list[float]] = setting()
 
     def validate(self) -> None:
@@ -84,6 +87,9 @@ class Racing(Game[Car]):
 
     def metrics(self, tallies: Sequence[float]) -> dict[str, float]:
         return {"laps": tallies[0] / SEGMENTS}
+
+    def why_over(self, car: Car, score: float) -> str:
+        return "the car left the road"
 
     def move_name(self, move: int) -> str:
         return ("left", "right", "straight", "brake", "accelerate")[move]

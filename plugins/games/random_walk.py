@@ -16,6 +16,7 @@ class RandomWalk(Game[Place]):
 
     name = "random_walk"
     move_count = 1
+    score_meaning = "the right end scores 1, and the left one 0"
     states: int = setting(low=1, high=100)
 
     @cached_property
@@ -37,6 +38,9 @@ class RandomWalk(Game[Place]):
 
     def outcomes(self, state: Place, move: int, rng: Random) -> list[tuple[float, Place, float, bool]]:
         return [(0.5, *self._at(state.place - 1)), (0.5, *self._at(state.place + 1))]
+
+    def why_over(self, state: Place, score: float) -> str:
+        return f"the walk reached the {'right' if score else 'left'} end"
 
     def move_name(self, move: int) -> str:
         return "walk"

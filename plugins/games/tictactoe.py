@@ -27,6 +27,7 @@ class TicTacToe(Game[Board]):
 
     name = "tictactoe"
     players = 2
+    score_meaning = "a win scores 1, a draw 0 and a loss −1"
     move_count = 9
     max_steps = 9
     board_shape = 3, 3

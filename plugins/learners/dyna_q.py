@@ -40,7 +40,7 @@ class DynaQ(QTable):
     """Q-learning that also replays remembered moves after each real one."""
 
     name = "dyna_q"
-    planning: int = setting(low=0, high=100_000)
+    planning: int = setting(low=0, high=100_000, label="planning steps")
 
     def new_memory(self, rng: Random) -> Model:
         return Model(self)

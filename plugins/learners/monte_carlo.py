@@ -22,7 +22,7 @@ class MonteCarlo(QTable):
     """When an episode ends: Q(s,a) += α × (G − Q(s,a)), where G is the return that followed."""
 
     name = "monte_carlo"
-    alpha: float | None = setting(low=0, high=1, suggested=True)  # type: ignore[assignment]
+    alpha: float | None = setting(low=0, high=1, suggested=True, label="learning rate α")  # type: ignore[assignment]
     first_visit: bool = setting(suggested=True)
 
     def validate(self) -> None:

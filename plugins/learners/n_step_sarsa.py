@@ -16,7 +16,7 @@ class NStepSarsa(QTable):
     """SARSA with the next n rewards: the target is r₁ + γ r₂ + … + γⁿ × Q(s′,a′), n moves later."""
 
     name = "n_step_sarsa"
-    n: int = setting(low=1, high=10_000, suggested=True)
+    n: int = setting(low=1, high=10_000, suggested=True, label="n")
 
     def new_memory(self, rng: Random) -> Waiting:
         return Waiting(self)

@@ -24,7 +24,7 @@ class QLambda(QTable):
     """Watkins's Q(λ): each error also corrects the greedy moves that led up to it."""
 
     name = "q_lambda"
-    trace_decay: float = setting(low=0, high=1)
+    trace_decay: float = setting(low=0, high=1, label="trace decay λ")
 
     def new_memory(self, rng: Random) -> Traced:
         return Traced(self)

@@ -122,7 +122,7 @@ class QNet(Learner[Brain]):
     n_step: int = setting(low=1, high=1000, earlier=1)
     clip: float = setting(above=0, infinite=True, earlier=1.0)
     double: bool = setting(earlier=False)
-    rate: float = setting(low=0, high=1e30, suggested=True)
+    rate: float = setting(low=0, high=1e30, suggested=True, label="learning rate")
     final_rate: float | None = setting(low=0, high=1e30)
     batch: int = setting(low=1, high=4096)
     train_every: int = setting(low=1)
@@ -153,7 +153,7 @@ class QNet(Learner[Brain]):
         if brain.replay.count % self.target_every == 0:
             brain.copy_to_target()
 
-    @formula("kept for replay: reward {step.reward:g}, and {step.discount:g} × the best value after it")
+    @formula("kept for replay: the reward {step.reward:g}, and the state that followed")
     def remember(self, brain: Brain, step: Step) -> None:
         replay, place = brain.replay, brain.replay.count % self.replay
         self.encoder.features(step.before.state, replay.before[place])

@@ -10,7 +10,7 @@ class QTable(Learner[Any]):
     """Q-learning: Q(s,a) += α × (r + γ × max Q(s′,·) − Q(s,a))."""
 
     name = "qtable"
-    alpha: float = setting(low=0, high=1, suggested=True)
+    alpha: float = setting(low=0, high=1, suggested=True, label="learning rate α")
     final_alpha: float | None = setting(low=0, high=1, suggested=True, goes_with=("alpha",))
     initial: float = setting(low=-1e12, high=1e12)
 

@@ -15,9 +15,9 @@ class Preferences(Table):
 @dataclass(frozen=True)
 class SoftmaxPolicy(Learner[Any]):
     bootstraps = False  # its `values` are preferences
-    alpha: float = setting(low=0, high=1e6, suggested=True)
+    alpha: float = setting(low=0, high=1e6, suggested=True, label="learning rate α")
     final_alpha: float | None = setting(low=0, high=1e6, suggested=True, goes_with=("alpha",))
-    beta: float = setting(low=0, high=1, suggested=True)
+    beta: float = setting(low=0, high=1, suggested=True, label="rate of the values β")
     lean: float = setting(low=-100, high=100)
 
     def new_memory(self, rng: Random) -> Preferences:

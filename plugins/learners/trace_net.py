@@ -22,8 +22,8 @@ class TraceNet(Learner[Net]):
     bootstraps = False
     uses_rows = False
     analog = True
-    rate: float = setting(low=0, high=1e6, suggested=True)
-    trace_decay: float = setting(low=0, high=1, suggested=True)
+    rate: float = setting(low=0, high=1e6, suggested=True, label="learning rate")
+    trace_decay: float = setting(low=0, high=1, suggested=True, label="trace decay λ")
     clip: float = setting(low=0, infinite=True, suggested=True)
     initial: float = setting(low=-1e6, high=1e6)
 
@@ -42,27 +42,38 @@ class TraceNet(Learner[Net]):
     def activity(self, drive: float) -> float:
         return math.tanh(drive)
 
-    @formula("trace ← {self.trace_decay:g} × trace + input × output")
+    @formula("each trace ← λ × trace + input × output")
     def learn(self, net: Net, step: Step) -> None:
         mover = step.before.player
         self.encoder.features(step.before.state, net._inputs)
         for feature in range(len(net._inputs)):
             for column in range(self.game.move_count):
                 output = step.activities[column] if self.game.steered else 1.0 * (column == step.column)
-                trace = self.trace_decay * net.traces[mover, feature, column] + net._inputs[feature] * output
-                net.traces[mover, feature, column] = trace if abs(trace) > 1e-100 else 0.0  # denormals are slow
-        if step.reward:
-            for seat in range(self.game.players):
-                self.reinforce(net, seat, step.reward if seat == mover else -step.reward)
+                self.correlate(net.traces[mover], feature, column, net._inputs[feature], output)
+        for seat in range(self.game.players if step.reward else 0):
+            self.reinforce(net, seat, step.reward if seat == mover else -step.reward)
         if step.last:
             net.traces[:] = 0.0
 
-    @formula("weight ← weight + {self.rate:g} × {reward:g} × trace, within ±{self.clip:g}")
+    @formula(
+        "  {feature:input} to {column:move}: {self.trace_decay:g} × {old:.3f} + {seen:.3f} × {output:.3f} = {new:.3f}"
+    )
+    def correlate(self, traces: Array, feature: int, column: int, seen: float, output: float) -> None:
+        old = traces[feature, column]
+        new = self.trace_decay * old + seen * output
+        traces[feature, column] = new if abs(new) > 1e-100 else 0.0  # denormals are slow
+
+    @formula("each weight ← weight + rate × reward × trace, kept within ±{self.clip:g}")
     def reinforce(self, net: Net, seat: int, reward: float) -> None:
         for feature in range(len(net._inputs)):
             for column in range(self.game.move_count):
-                weight = net.weights[feature, column] + self.rate * reward * net.traces[seat, feature, column]
-                net.weights[feature, column] = min(max(weight, -self.clip), self.clip)
+                self.shift(net, feature, column, reward, net.traces[seat, feature, column])
+
+    @formula("  {feature:input} to {column:move}: {old:.4f} + {self.rate:g} × {reward:g} × {trace:.3f} gives {new:.4f}")
+    def shift(self, net: Net, feature: int, column: int, reward: float, trace: float) -> None:
+        old = net.weights[feature, column]
+        new = min(max(old + self.rate * reward * trace, -self.clip), self.clip)
+        net.weights[feature, column] = new
 
     def weights(self, net: Net) -> Array:
         return net.weights

@@ -51,9 +51,9 @@ class ValueNet(Learner[Brain]):
     rounds_freely = True
     encoder: ClassVar[Patterns]  # type: ignore[misc]
     hidden: int = setting(low=1, high=4096, suggested=True)
-    rate: float = setting(low=0, high=1e30, suggested=True)
+    rate: float = setting(low=0, high=1e30, suggested=True, label="learning rate")
     final_rate: float | None = setting(low=0, high=1e30, suggested=True)
-    trace_decay: float = setting(low=0, high=1, suggested=True)
+    trace_decay: float = setting(low=0, high=1, suggested=True, label="trace decay λ")
 
     def values(self, brain: Brain, view: View, out: Array) -> None:
         """The mean over each move's outcomes. V counts with a minus where the other player moves."""

@@ -15,6 +15,7 @@ from rlkit.compiler.primitives import Array
 from rlkit.config.text_files import make_output_readable, read_value, user_path
 from rlkit.contracts.learner import View
 from rlkit.display import notebook
+from rlkit.display.answer import answer_of
 from rlkit.display.extra import has_report_extra, require_report_extra
 from rlkit.display.move_values import values_in
 from rlkit.display.positions import state_from
@@ -143,6 +144,11 @@ class Sweep:
         from rlkit.display.report.sweep_report import sweep_page
 
         return _write_report(sweep_page(self._summary), file, self.folder)
+
+    @property
+    def answer(self) -> str:
+        """What the sweep has found, in a sentence."""
+        return answer_of(self._summary)
 
     def __repr__(self) -> str:
         return _as_text(*ranking(self._summary))

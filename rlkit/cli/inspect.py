@@ -7,7 +7,9 @@ from rlkit.basics.random import Random
 from rlkit.cli.arguments import Parser
 from rlkit.cli.saved import opened
 from rlkit.cli.screen import console
-from rlkit.display.move_values import TRUTH, Weights, amount, move_values_in, weights_of
+from rlkit.display.figures import amount
+from rlkit.display.legends import shaped_reward, sight, value_legend
+from rlkit.display.move_values import Weights, move_values_in, weights_of
 from rlkit.display.pictures.panel import SPARE_LINES, panel
 from rlkit.display.playback import Frame
 from rlkit.display.positions import state_from
@@ -30,17 +32,12 @@ def run(argv: list[str]) -> None:
         agent, game = saved.player, saved.agent.learner.game
         state = state_from(game, position) if position else game.start(Random(0))
         values, weights = move_values_in(agent, state), weights_of(agent)
-        spare = SPARE_LINES + (len(weights.inputs) if weights else 0)
-        out.print(panel(Frame(game.picture(state), values), out, spare, all_moves=not out.is_terminal))
-    if values.unseen:
-        out.print("The agent never saw this position in training, so it can only guess.")
-    else:
-        discount = f", discounted by gamma={saved.setup.settings.gamma:g}" if agent.learner.trains else ""
-        meaning = "how strongly the agent is drawn to a move" if weights else f"what the agent expects{discount}"
-        meaning += f" after searching with {agent.learner.name}" if agent is not saved.agent else ""
-        meaning = "how often its policy plays the move" if agent.learner.has_policy else meaning
-        out.print(f"{values.noun}: {meaning}.", style="dim")
-    if values.has_truth:
-        out.print(TRUTH, style="dim")
+        seen, legend = sight(saved.agent, state), value_legend(agent, values.has_truth, shaped_reward(saved))
+        if values.unseen:
+            legend[0] = "The agent never saw this position in training, so it can only guess."
+        spare = SPARE_LINES + 2 + (len(weights.inputs) if weights else 0)
+        out.print(panel(Frame(game.picture(state), values, status=seen), out, spare, all_moves=not out.is_terminal))
+    for line in legend + ["★ marks what the agent rates best."] * any(not each.is_best for each in values.options):
+        out.print(line, style="dim")
     if weights:
         _show_weights(weights, out)

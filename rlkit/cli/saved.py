@@ -31,10 +31,10 @@ def positive(kind: type[int] | type[float]) -> Callable[[str], float]:
     return read
 
 
-def answer(prompt: str) -> str | None:
+def answer(prompt: str, read: Callable[[str], str] | None = None) -> str | None:
     """None if the person wants to leave, or the input has ended."""
     try:
-        text = input(prompt).strip()
+        text = (read or input)(prompt).strip()
     except EOFError:
         print()
         return None

@@ -1,5 +1,6 @@
 """The terminal and its progress bar. No text is ever read as markup."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,8 +11,8 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 
 def console(stderr: bool = False) -> Console:
-    """Off a terminal, lines are as long as they need to be."""
-    width = None if (sys.stderr if stderr else sys.stdout).isatty() else 240
+    """Off a terminal, lines are as long as they need to be, unless COLUMNS is set."""
+    width = None if (sys.stderr if stderr else sys.stdout).isatty() or "COLUMNS" in os.environ else 240
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=width)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from hydra.core.utils import run_job
 from hydra.types import HydraContext, RunMode
+from rich.padding import Padding
 from rich.table import Table
 
 from rlkit.cli.screen import console, progress_bar
@@ -51,14 +52,18 @@ def train(request: Request) -> None:
 def show(run: Run) -> None:
     out, said = console(), verdict(run)
     is_plain = bool(run.own["steps"]) and not run.result["compiled"]
-    out.print(f"{said.title}: {said.effort}{' (plain Python)' * is_plain}\n")
-    out.print(said.headline, style="bold green" if said.success else "bold")
+    out.print(f"{said.title}: {said.effort}{' (plain Python)' * is_plain}")
+    for line in said.recipe:
+        out.print(Padding(line, (0, 0, 0, 2), expand=False), style="dim")
+    out.print(f"\n{said.headline}", style="bold green" if said.is_praise else "bold")
+    for note in said.notes:
+        out.print(note)
     table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
     table.add_column(no_wrap=True)
     table.add_column(justify="right", style="bold", no_wrap=True)
     table.add_column(style="dim")
-    for line in said.figures:
-        table.add_row(*line)
+    for row in said.figures:
+        table.add_row(*row)
     out.print(table)
     out.print(f"{said.basis}\n")
     out.print(f"Saved in {run.folder}. Next, try:", soft_wrap=True)

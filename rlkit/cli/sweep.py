@@ -6,13 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from rich import box
-from rich.table import Table
-
 from rlkit.cli.arguments import unsafe
 from rlkit.cli.screen import console, progress_bar
+from rlkit.cli.sweep_picture import print_picture
+from rlkit.cli.tables import print_table
 from rlkit.config.registry import KINDS
 from rlkit.config.user_files import names_file
+from rlkit.display.answer import answer_of
+from rlkit.display.comparison import MOST_BARS
 from rlkit.display.ranking import legend, ranking, settings_of
 from rlkit.display.verdict import live_score
 from rlkit.errors import Interrupted, RlkitError
@@ -59,13 +60,14 @@ def show(summary: Summary) -> None:
         out.print(summary.plan.question.strip(), style="bold")
     if summary.ranked:
         headings, lines = ranking(summary)
-        table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
-        for heading in headings:
-            table.add_column(heading, overflow="fold", justify="left" if heading in summary.varied else "right")
-        for row, line in zip(summary.ranked, lines):
-            table.add_row(*line, end_section=row is summary.groups[row.game][-1])
-        out.print(table)
-        out.print("\n".join(["", legend(summary), *summary.notes]))
+        print_table(out, headings, lines, range(2, 2 + len(summary.varied)))
+        out.print("\n".join(["", *legend(summary)]), style="dim")
+        for game, rows in summary.groups.items() if len(summary.ranked) <= MOST_BARS else ():
+            out.print()
+            print_picture(out, summary, game, rows)
+        out.print(f"\n{answer_of(summary)}", style="bold")
+        for note in summary.notes:
+            out.print(note)
     for row in summary.others:
         if row.status == "skipped":
             out.print(f"Skipped job {row.folder} ({settings_of(row)}): {row.reason}")

@@ -9,10 +9,10 @@ from rich.cells import cell_len
 from rlkit.cli.arguments import Parser
 from rlkit.cli.saved import opened
 from rlkit.config.text_files import shell_line, user_path
-from rlkit.display.move_values import amount
+from rlkit.display.figures import amount
 from rlkit.display.table import NAMELESS, table_of
 from rlkit.runs.commands import code_words
-from rlkit.storage.files import csv_rows, replacing
+from rlkit.storage.files import write_columns
 from rlkit.storage.folder import require_exportable
 
 MOST_ROWS = 200  # on a terminal
@@ -47,9 +47,7 @@ def run(argv: list[str]) -> None:
     with opened(options.folder, options.words) as saved:
         table = table_of(saved)
     if options.csv:
-        rows = ([None if cell != cell else cell for cell in row] for row in zip(*table.values()))
-        with replacing(options.csv) as file:
-            file.write(csv_rows([list(table), *rows]))
+        write_columns(options.csv, table)
         print(f"Saved {len(table['state']):,} rows in {options.csv}")
     else:
         _show(table)

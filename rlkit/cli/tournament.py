@@ -1,9 +1,8 @@
 """`rlkit tournament PLAYER…`."""
 
-from rich.table import Table
-
 from rlkit.cli.arguments import Parser
 from rlkit.cli.screen import console, progress_bar
+from rlkit.cli.tables import print_table
 from rlkit.config.dotted import nested
 from rlkit.config.overrides import pairs_of
 from rlkit.display.extra import has_report_extra
@@ -15,26 +14,15 @@ from rlkit.tournaments.league import CROSS_TABLE, REPORT, League, free_folder, h
 MOST_CROSSED = 12  # players that fit a terminal
 
 
-def _table(headings: list[str], lines: list[list[str]]) -> Table:
-    table = Table(box=None, pad_edge=False)
-    for heading in headings:
-        table.add_column(
-            heading, justify="left" if heading == "player" else "right", overflow="fold", no_wrap=heading != "player"
-        )
-    for line in lines:
-        table.add_row(*line)
-    return table
-
-
 def _show(league: League) -> None:
     out, count = console(), len(league.standings)
     out.print(f"{title_of(league)}\n", style="bold")
-    out.print(_table(*league_rows(league)))
+    print_table(out, *league_rows(league), [1])
     out.print(*legend(league), "", sep="\n")
     if league.points is not None and count <= MOST_CROSSED:
         rows = enumerate(zip(league.standings, league.points.tolist()), 1)
         lines = [[str(place), each.name, *map(points_text, shares)] for place, (each, shares) in rows]
-        out.print(_table(["", "player", *(line[0] for line in lines)], lines))
+        print_table(out, ["", "player", *(line[0] for line in lines)], lines, [1])
         out.print("The percentage of the points that the row's player takes from the column's.\n")
     elif league.points is not None:
         out.print(f"The cross table is in {CROSS_TABLE}.\n")

@@ -26,7 +26,9 @@ COMMANDS = {
     "tournament": Command(
         "tournament", "PLAYER… [out=DIR] [games=N] [openings=N]", "everyone against everyone, with ratings"
     ),
-    "explain": Command("explain", "DIR [--steps N]", "further learning, one update at a time; changes no file"),
+    "explain": Command(
+        "explain", "DIR [--steps N] [--changes]", "further learning, one update at a time; changes no file"
+    ),
     "report": Command("report", "DIR", "write DIR/report.html, for a run or a sweep"),
     "resume": Command("resume", "DIR [steps=N | episodes=N]", "finish a run or sweep, or train on to a larger total"),
     "new": Command("new", "KIND NAME", "write a working plugin package into ./rlkit-NAME"),

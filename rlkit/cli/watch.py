@@ -15,7 +15,7 @@ from rlkit.config.text_files import user_path
 from rlkit.display.extra import require_report_extra
 from rlkit.display.pictures.panel import panel
 from rlkit.display.playback import STORED_STEPS, Frame, frames, pace, usual_episodes
-from rlkit.display.verdict import verdict
+from rlkit.display.verdict import title_of
 from rlkit.runs.run import Run
 from rlkit.storage.folder import require_exportable
 from rlkit.storage.stored_config import PLAYING
@@ -57,9 +57,9 @@ def show(run: Run, gif: Path | None, episodes: int | None, steps: int | None, sp
         write_gif(gif, reel := list(shown), speed or pace(reel[0].picture, run.players))
         return len(reel)
     if console().is_terminal:
-        _animate(shown, f"{verdict(run).title} (Ctrl-C stops)", run.players, speed)
+        _animate(shown, f"{title_of(run)} (Ctrl-C stops)", run.players, speed)
     else:
-        _summarise(shown, verdict(run).title)
+        _summarise(shown, title_of(run))
     return 0
 
 

@@ -41,6 +41,12 @@ def stem_for(digest: str) -> str:
 
 
 def holds(stem: str) -> bool:
+    """Each of a thousand seeds may ask, so the folders are searched once. What this process adds is in `known`."""
+    return _search(stem, os.environ.get("NUMBA_CACHE_DIR"))
+
+
+@functools.cache
+def _search(stem: str, _chosen: str | None) -> bool:
     with suppress(OSError):
         return any(any(folder.glob(f"{stem}_*.nbc")) for folder in _folders())
     return False

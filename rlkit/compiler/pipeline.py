@@ -46,6 +46,8 @@ class _ConvertAsPython(FunctionPass):
 class _ForLinking(JITCodeLibrary):
     """A helper is only ever linked into an entry point, so it needs no machine code of its own."""
 
+    _final_module: Any
+
     def _optimize_final_module(self) -> None:
         """Tuples are taken apart first. Otherwise LLVM may keep a `Step` in one piece, and count its references."""
         apart = llvmlite.binding.create_new_module_pass_manager()

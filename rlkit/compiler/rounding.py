@@ -22,8 +22,8 @@ NARROW = {"float16", "float32", "int8", "int16", "int32", "uint8", "uint16", "ui
 SUMS = {"sum", "mean", "std", "var", "prod", "dot", "pow", "round"}  # as functions or as methods
 LARGE = 2**31  # a product of two such numbers passes 64 bits
 NEVER_COMPILED = {
-    "describe", "draw_once", "feature_names", "goal", "metrics", "misfit", "move_name", "observation", "parse",
-    "picture", "suggest", "symmetric_boards", "validate", "weights",
+    "describe", "draw_once", "feature_names", "goal", "metrics", "misfit", "in_words", "move_name", "observation",
+    "parse", "picture", "remark_on", "suggest", "symmetric_boards", "validate", "weights", "why_over",
 }  # fmt: skip
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from rlkit.compiler.choice import compiling
 from rlkit.config.absent import STAND_INS
-from rlkit.config.defaults import Layer, blocks_in, layers_of, require_sound
+from rlkit.config.defaults import Layer, blocks_in, layers_of, main_config, require_sound
 from rlkit.config.fit import require_fit
 from rlkit.config.players import class_of, lasting
 from rlkit.config.registry import KINDS, SECTIONS, registry
@@ -68,12 +68,22 @@ class Resolver:
         self.sources[f"{kind}.name"], name = [(source, each[kind]) for source, each in layers if each.get(kind)][-1]
         if not isinstance(name, str):
             self.check_suggestions()
+        if kind == "exploration" and not self.said[kind].get("name") and self.means_the_usual(kind, name):
+            self.sources[f"{kind}.name"], name = "the usual one with the settings that were given", main_config()[kind]
         if names_file(name) and kind not in self.given:
             raise BadInput(f"A suggestion cannot name the file {name}. Give {kind}={name} yourself.")
         if kind not in self.given:
             self.classes[kind] = class_of(kind, name)
         self.names[kind] = name
         self.facts[kind] = vars(self.classes[kind]).get("name", name) if names_file(name) else name
+
+    def means_the_usual(self, kind: str, suggested: str) -> bool:
+        """A setting such as epsilon keeps its usual meaning, though the suggested plugin has one of the same name."""
+        if suggested == main_config()[kind] or suggested not in registry().names(kind):
+            return False
+        usual, other = (fields_of(class_of(kind, name)).keys() for name in (main_config()[kind], suggested))
+        given = self.said[kind].keys() - {"name", "suggest"}
+        return bool(given and given <= usual and usual & other)
 
     def ask(self, kind: str, plugin: Any) -> None:
         """Take in what a plugin suggests: in its YAML, in its `suggest` method, and in a preset."""

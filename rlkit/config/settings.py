@@ -43,4 +43,5 @@ class Launch:
     out: str | None = setting()
     workers: int | None = setting(low=1, high=1024)
     question: str | None = setting()
+    answer: str | None = setting()
     show: list[str] = setting()

@@ -34,6 +34,10 @@ class Encoder(Plugin):
         key = self.key(state)
         return key_text(key) if isinstance(key, str | tuple | list) else str(self.game.describe(state))
 
+    def in_words(self, state: Any) -> str:
+        """What the agent sees of the state, for `inspect` and `explain`."""
+        return self.describe(state)
+
     def rows(self, state: Any, index: Index, insert: bool) -> Any:
         """The table rows whose values add up to the state's."""
         return (index.row(self.key(state), insert) if index.in_use else UNSEEN,)

@@ -11,6 +11,10 @@ from rlkit.contracts.observation import Number
 from rlkit.contracts.picture import Picture
 
 
+class Share(str):
+    """The meaning of a metric that lies between 0 and 1, and is shown as a percentage."""
+
+
 class Game(GameTools[State]):
     """The rules, as functions of a state that they never change.
 
@@ -120,6 +124,18 @@ class Game(GameTools[State]):
 
     # For people.
 
+    metric_meanings: Mapping[str, str] = {}  # a few words for each of its `metrics`
+    score_meaning = ""  # such as "a win scores 1, and a loss −1"
+    arrow_keys: Mapping[str, str] = {}  # the move's name for "up", "down", "left" or "right", where that differs
+
+    def remark_on(self, metrics: Mapping[str, float]) -> str:
+        """A sentence to head the verdict, if these metrics show something that the score does not."""
+        return ""
+
+    def why_over(self, state: State, score: float) -> str:
+        """What has ended the game in this state, where the last step had this score."""
+        return ""
+
     def picture(self, state: State) -> Picture:
         return "\n".join(f"{number.name}: {value:g}" for number, value in zip(self.observation, self.observe(state)))
 
@@ -133,3 +149,15 @@ class Game(GameTools[State]):
     def parse(self, text: str) -> State:
         """The state that a person means by `text`. Without this method, they type its fields or its observation."""
         raise NotImplementedError
+
+
+def wording_of(game: Any) -> dict[str, Any]:
+    """A game's words, or its class's, as a result stores them."""
+    said = {name: getattr(game, name, None) for name in ("metric_meanings", "score_meaning")}
+    meanings = said["metric_meanings"] if isinstance(said["metric_meanings"], Mapping) else {}
+    return {
+        "players": 2 if getattr(game, "players", 1) == 2 else 1,
+        "score": said["score_meaning"] if isinstance(said["score_meaning"], str) else "",
+        "metrics": {str(name): str(meaning) for name, meaning in meanings.items()},
+        "shares": [name for name, meaning in meanings.items() if isinstance(meaning, Share)],
+    }

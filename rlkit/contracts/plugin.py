@@ -19,6 +19,7 @@ class Limits(NamedTuple):
     suggested: bool = False
     goes_with: tuple[str, ...] = ()
     earlier: Any = UNSET
+    label: str = ""
 
 
 def setting(
@@ -31,13 +32,15 @@ def setting(
     suggested: bool = False,
     goes_with: tuple[str, ...] = (),
     earlier: Any = UNSET,
+    label: str = "",
 ) -> Any:
     """A dataclass field with a valid range. Without a default, the value comes from the plugin's YAML.
 
     Other plugins' suggestions replace the default of a `suggested` setting. It is turned off if the user
     gives only a setting that it `goes_with`. A run that was saved before the setting existed gets the value `earlier`.
+    Every verdict shows a setting that has a `label`, such as "learning rate α".
     """
-    metadata = {"limits": Limits(low, high, above, infinite, suggested, goes_with, earlier)}
+    metadata = {"limits": Limits(low, high, above, infinite, suggested, goes_with, earlier, label)}
     if isinstance(default, list | dict):
         return dataclasses.field(default_factory=default.copy, metadata=metadata)
     return dataclasses.field(default=default, metadata=metadata)

@@ -10,11 +10,11 @@ from rlkit.compiler.choice import KERNEL
 from rlkit.compiler.primitives import Array, put, take
 from rlkit.contracts.game import Game
 from rlkit.contracts.learner import Learner, View
+from rlkit.display.figures import amount, percent
 from rlkit.grading.solver import model_of, solution_of
 from rlkit.play.agent import Agent
 from rlkit.training.rows import tables_in
 
-TRUTH = "true: the score that follows with best play, not discounted."
 CHANCE = "chance"
 
 
@@ -46,28 +46,14 @@ class MoveValues(NamedTuple):
         return "unseen" if self.unseen else self.amount(option.value, 3)
 
     def amount(self, number: float, decimals: int) -> str:
-        return percentage(number, decimals - 2) if self.noun == CHANCE else amount(number, decimals)
+        if self.noun != CHANCE:
+            return amount(number, decimals)
+        gap = (shown := percent(number, decimals - 2)) - 100 * number
+        return f"{'<' * (gap > 0)}{'>' * (gap < 0)}{shown:.{decimals - 2}f}%"
 
     def on_board(self) -> dict[int | None, tuple[str, bool]]:
         """For each move: its value in a few signs, and whether it is a best one."""
         return {} if self.unseen else {each.move: (self.amount(each.value, 2), each.is_best) for each in self.options}
-
-
-def amount(value: float, decimals: int = 3) -> str:
-    """Large numbers give up decimals, so that all are about as wide."""
-    if not abs(value) < 1e6:
-        return f"{value:.1g}"
-    if value and not round(value, decimals):  # a slim loss must not read as a draw
-        return f"{value:.0e}".replace("e-0", "e-")
-    decimals = max(0, decimals + 1 - len(str(int(abs(value)))))
-    return f"{value + 0.0:.{decimals}f}"
-
-
-def percentage(share: float, decimals: int) -> str:
-    """Rounding makes no move certain, or impossible."""
-    last = 10.0**-decimals
-    shown = min(max(100 * share, last), 100 - last) if 0 < share < 1 else 100 * share
-    return f"{'<' * (shown > 100 * share)}{'>' * (shown < 100 * share)}{shown:.{decimals}f}%"
 
 
 def noun_of(learner: Learner[Any]) -> str:

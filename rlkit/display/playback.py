@@ -1,5 +1,6 @@
 """Episodes to look at, played one move at a time and only ever forwards."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from rlkit.compiler.primitives import Array
 from rlkit.contracts.learner import View
 from rlkit.contracts.picture import Picture, Scene
 from rlkit.contracts.reward import Reward
+from rlkit.display.figures import counted
 from rlkit.display.move_values import MoveValues, move_values, values_in
 from rlkit.play.agent import Agent
 from rlkit.play.match import Match
@@ -39,11 +41,12 @@ class Playback:
         self.match.open_with(*opening)
         self.match.rng.state = luck
         self.state, _, _, self.over = self.match.begin(seat)
-        self.score = self.match.score
+        self.score, self.last_score, self.is_circling = self.match.score, 0.0, False
+        self._passed: dict[int, float] = {}  # the score at each position since chance or a person last had a say
 
     @property
     def goes_on(self) -> bool:
-        return not (self.over or self.match.is_cut_off(self.state))
+        return not (self.over or self.is_circling or self.match.is_cut_off(self.state))
 
     @property
     def own_turn(self) -> bool:
@@ -59,13 +62,22 @@ class Playback:
         """The same without a picture. Returns where it moved, with those values, and the move."""
         view, own_turn = self.agent.look(self.state, 0, False), self.own_turn
         values = values_in(self.agent, view)
-        choice = (
-            pick(self.agent.chances(view, values), self.match.rng) if move is None else view.moves.tolist().index(move)
-        )
-        activities = self.agent.activities(view, values, choice, analog=move is None)
+        chances = self.agent.chances(view, values) if move is None else None
+        choice = view.moves.tolist().index(move) if chances is None else pick(chances, self.match.rng)
+        activities, luck = self.agent.activities(view, values, choice, analog=move is None), self.match.rng.state
         self.state, _, score, self.over = self.match.moved(self.state, played := int(view.moves[choice]), activities)
-        self.score += score if own_turn else -score
+        self.score, self.last_score = self.score + (score if own_turn else -score), score
+        self._watch_for_circles(chances is not None and chances[choice] == 1 and luck == self.match.rng.state)
         return view, values, played
+
+    def _watch_for_circles(self, was_certain: bool) -> None:
+        """A round that nothing can break, and that scores nothing. A car that laps is not going in circles."""
+        if not was_certain:
+            self._passed.clear()
+        if self.game.copyable and self.game.players == 1 and not self.over:
+            position = self.game.position(self.state)
+            self.is_circling = self._passed.get(position, -math.inf) >= self.score
+            self._passed[position] = self.score
 
     def progress(self) -> str:
         if self.game.players == 2:
@@ -76,8 +88,14 @@ class Playback:
         """How it ended. The two words are for a win and a loss of the player in `seat`."""
         if self.game.players == 2 and self.over:
             return winner if self.score > 0 else loser if self.score < 0 else "A draw."
-        ending, steps = "Over" if self.over else "Stopped", self.match.length
-        return f"{ending} after {steps:,} step{'s' * (steps != 1)} with a score of {self.score:g}."
+        if self.over:
+            why = self.game.why_over(self.state, self.last_score)
+        elif self.is_circling:
+            why = "it goes round in circles"
+        else:
+            why = "the game allows no more steps" if self.match.is_cut_off(self.state) else "the replay ends here"
+        ending = f"{'Over' if self.over else 'Stopped'} after {counted(self.match.length, 'step')}"
+        return f"{ending} with a score of {self.score:g}{f': {why}' * bool(why)}."
 
 
 def usual_episodes(agent: Agent) -> int:

@@ -3,10 +3,9 @@
 import math
 
 from rlkit.config.values import typed
-from rlkit.display.verdict import counted, figure, with_interval
+from rlkit.display.figures import counted, figure, percent, percentage, with_interval
+from rlkit.display.meanings import Meanings
 from rlkit.tournaments.league import League
-
-SHARE = "points_share"
 
 
 def title_of(league: League) -> str:
@@ -17,13 +16,16 @@ def title_of(league: League) -> str:
 def league_rows(league: League) -> tuple[list[str], list[list[str]]]:
     """The headings, and a line for each player."""
     is_duel, lines = league.points is not None, []
+    meanings = Meanings.of_game(league.field.setup.exam_game)
     others = [name for name in league.standings[0].figures if name != league.metric]
     others = [name for name in others if all(name in each.figures for each in league.standings)]
     for rank, each in zip(league.ranks(), league.standings):
         reach = f" ± {each.elo.high - each.elo.mean:.0f}" if league.obstacle and each.elo and each.elo.high else ""
-        figures = [figure(SHARE if is_duel else name, each.figures[name]) for name in others]
+        figures = [
+            percentage(each.figures[name]) if is_duel else figure(meanings[name], each.figures[name]) for name in others
+        ]
         elo = [f"{each.elo.mean:.0f}{reach}"] if each.elo else []
-        lines.append([str(rank), each.name, with_interval(league.metric, each.score), *elo, *figures])
+        lines.append([str(rank), each.name, with_interval(meanings[league.metric], each.score), *elo, *figures])
     return ["rank", "player", *(["score", "elo"] if is_duel else [league.metric]), *others], lines
 
 
@@ -31,7 +33,7 @@ def points_text(share: float) -> str:
     """In whole percent, though never 0 or 100 by rounding."""
     if math.isnan(share):
         return "–"
-    return f"{100 * (min(max(share, 0.01), 0.99) if 0 < share < 1 else share):.0f}"
+    return f"{percent(share, 0):.0f}"
 
 
 def _starts(league: League) -> str:
@@ -45,12 +47,15 @@ def _starts(league: League) -> str:
 def legend(league: League) -> list[str]:
     field, games = league.field, league.rules.games
     if league.points is None:
-        exam = f"{league.obstacle}. So each played {counted(games)} from the same starts. Intervals are 95%."
-        lines = [f"All took the same exam. {exam if league.obstacle else 'These figures are exact.'}"]
+        exam = f"{league.obstacle}. So each played {counted(games, 'episode')} from the same starts. Intervals are 95%."
+        meanings = Meanings.of_game(field.setup.exam_game)
+        lines = [f"{name}: {meanings[name].meaning}." for name in league_rows(league)[0][2:]]
+        lines += [f"All took the same exam. {exam if league.obstacle else 'These figures are exact.'}"]
     else:
-        basis = f"{league.obstacle}. So each pair played {counted(games + games % 2, 2)}: {_starts(league)}."
+        basis = f"{league.obstacle}. So each pair played {counted(games + games % 2, 'game')}: {_starts(league)}."
         lines = [
-            "The score is the share of the points, where a draw is half a point. The ratings average 1500.",
+            "The score is the share of the points, where a draw is half a point. "
+            "The elo ratings average 1500, and a lead of 400 means ten times the points.",
             f"{basis} Intervals are 95%."
             if league.obstacle
             else "These figures are exact: every possible game counts, from both seats.",

@@ -1,129 +1,46 @@
 """A run's result in words that a pupil understands."""
 
-import math
+import statistics
 from typing import Any, NamedTuple
 
-from rlkit.grading.grader import VALUE_ERROR, score_among
-from rlkit.grading.intervals import VERSUS, Estimate, is_share
+from rlkit.display.figures import amount, as_certain, counted, figure, percentage, with_interval
+from rlkit.display.meanings import TRAINING, Meanings
+from rlkit.display.recipe import recipe
+from rlkit.grading.duel import TOLERANCE
+from rlkit.grading.grader import COLLECTED, VALUE_ERROR, score_among
+from rlkit.grading.intervals import Estimate
 from rlkit.grading.ladder import DEPTH, Rung
 from rlkit.grading.solver import goal_of, meets
 from rlkit.runs.run import Run
-from rlkit.sweeps.statistics import estimate, metric_values
+from rlkit.sweeps.statistics import estimate, goal_steps, metric_values
 from rlkit.training.graded_session import GradedSession
 
-MEANINGS = {
-    "optimal_moves": "positions in which it picks a best move",
-    "unbeatable": "gets all that perfect play can, against anyone, from both seats",
-    DEPTH: "the deepest search that it beats, from random openings and both seats",
-    "return": "mean score in an episode",
-    "optimal_return": "the best mean score that is possible",
-    "regret": "how far it is from that",
-    VALUE_ERROR: "how far its values of the positions are from the true ones (root mean square)",
-    "training_return": "mean score while still exploring, late in the logged episodes",
-    "training_length": "steps in those episodes",
-}
-
-
-UNSEEING = {
-    "optimal_return": "the best for a player who can tell all states apart, which this agent cannot",
-    VALUE_ERROR: "how far its values are from those of a player who can tell all states apart",
-}
-
-
-OF_A_POLICY = {"optimal_moves": "its chance of a best move, as a mean over all positions"}
+SEATS = "first", "second"
 
 
 class Verdict(NamedTuple):
     title: str  # what was trained
     effort: str  # for how long
+    recipe: list[str]  # with which plugins and settings
     headline: str
-    success: bool
+    success: bool  # all seeds meet the goal
+    is_praise: bool  # and nothing casts doubt on that
+    notes: list[str]  # what a reader needs to make sense of the figures
     figures: list[tuple[str, str, str]]  # a metric, its value, and its meaning
     basis: str  # exact or sampled
 
 
-def figure(metric: str, value: float) -> str:
-    """Rounding never turns "almost always" into "always", nor "seldom" into "never"."""
-    if is_share(metric):
-        rounded = min(max(value, 0.001), 0.999) if 1e-12 < value < 1 - 1e-12 else value
-        return f"{100 * rounded:.1f}".removesuffix(".0") + "%"
-    if abs(value) >= 100 or abs(value - round(value)) < 1e-9:
-        return f"{round(value):,}"
-    text = f"{value:.3f}" if abs(value) < 1 else f"{value:.3g}"
-    return {"1.000": "0.999", "-1.000": "-0.999", "-0.000": "0.000"}.get(text, text)
+def goal_text(goal: dict[str, float], meanings: Meanings) -> str:
+    def part(name: str, least: float) -> str:
+        is_all = meanings[name].is_share and least == 1
+        return f"{name} of {'at least ' * (not is_all)}{figure(meanings[name], least)}"
 
-
-def _rounded(metric: str, number: float, value: Estimate, is_end: bool = False) -> str:
-    """To the first digit of the interval's reach, or to the second if the first is a 1 or a 2."""
-    if value.low is None or value.high is None or not 0 < value.high - value.low < math.inf:
-        return figure(metric, number)
-    scale, sign = (100, "%") if is_share(metric) else (1, "")
-    decimals = min(-math.floor(math.log10(scale * (value.high - value.low) / 2 / 3)), 9)
-    decimals = max(decimals, 0) if sign else decimals
-    number, last = scale * number, 10.0**-decimals
-    if sign and not is_end and 1e-9 < number < 100 - 1e-9:
-        number = min(max(number, last), 100 - last)
-    return f"{round(number, decimals) + 0.0:,.{0 if sign and number in (0, 100) else max(decimals, 0)}f}{sign}"
-
-
-def as_certain(metric: str, value: Estimate, number: float | None = None) -> str:
-    """The mean, or another `number` of the same sample, with only the digits that its interval bears out."""
-    return _rounded(metric, value.mean if number is None else number, value)
-
-
-def with_interval(metric: str, value: Estimate) -> str:
-    if value.low is None or value.high is None or value.high - value.low < 1e-9:
-        return figure(metric, value.mean)
-    low, high = (_rounded(metric, end, value, is_end=True) for end in (value.low, value.high))
-    return f"{as_certain(metric, value)} ({low} to {high})"
-
-
-def counted(count: int, players: int = 1) -> str:
-    return f"{count:,} {'game' if players == 2 else 'episode'}{'s' * (count != 1)}"
-
-
-def _source(value: Estimate, players: int, seeds: int) -> str:
-    if not value.episodes:
-        return ""
-    if seeds > 1:
-        return f"at least {counted(value.episodes, players)} a seed"
-    is_flat = value.low is not None and value.low == value.high
-    return f"{'the same in all' if is_flat else 'from'} {counted(value.episodes, players)}"
-
-
-def _meaning(metric: str, players: int) -> str:
-    result, _, player = metric.partition("_vs_")
-    if metric.startswith(VERSUS):
-        return f"games {'won' if result == 'wins' else 'lost'} against {player}, from both seats"
-    return MEANINGS.get(metric, "") + (" against random" if metric == "return" and players == 2 else "")
-
-
-def _goal(goal: dict[str, float]) -> str:
-    return " and ".join(f"{name} of at least {figure(name, least)}" for name, least in goal.items())
-
-
-def _headline(metrics: dict[str, Any], score: str, goal: dict[str, float], met: bool, has_choice: bool) -> str:
-    if not has_choice and VALUE_ERROR in metrics:
-        return f"There is no move to choose. Its values are off by {figure(VALUE_ERROR, metrics[VALUE_ERROR])}."
-    if metrics.get("optimal_moves") == 1:
-        return "Perfect: it picks a best move in every position."
-    if "optimal_moves" in metrics:
-        mistakes = (
-            f"it can pick a wrong move in {figure('optimal_moves', 1 - metrics['optimal_moves'])} of all positions"
-        )
-        if metrics["unbeatable"]:
-            return f"Unbeatable from the start, but not perfect: {mistakes}."
-        return f"A good player can beat it: {mistakes}."
-    if metrics.get("regret") == 0 and metrics["exact"]:
-        return "Perfect: no way of playing scores more."
-    if not goal:
-        return f"It scores {score} in an episode, on average."
-    return f"It {'reaches' if met else 'falls short of'} the goal: {_goal(goal)}."
+    return " and ".join(part(*pair) for pair in goal.items())
 
 
 def _on_the_ladder(rungs: list[Rung], rival: str) -> str:
     def tally(rung: Rung) -> str:
-        return f"{rung.wins} won and {rung.losses} lost of {counted(rung.games, 2)}"
+        return f"{rung.wins} won and {rung.losses} lost of {counted(rung.games, 'game')}"
 
     first, *others = rungs
     opening = f"{rival} at depth {first.depth} ({tally(first)})"
@@ -133,67 +50,177 @@ def _on_the_ladder(rungs: list[Rung], rival: str) -> str:
     return f"It beats {opening}, {later}."
 
 
-def _basis(runs: list[dict[str, Any]], estimates: dict[str, Estimate]) -> str:
-    sampled = [each for each in runs if not each["metrics"]["exact"]]
-    if sampled:
-        why = sampled[0].get("sampled_because", "This game cannot be solved")
-        basis = f"{why}. So the figures are sampled"
-    elif names := [name for name, each in estimates.items() if each.episodes or name.startswith("training_")]:
-        is_training = all(name.startswith("training_") for name in names)
-        basis = f"These figures are exact, except for those {'from training' if is_training else 'that are counted'}"
-    else:
-        basis = "These figures are exact"
-    if len(runs) > 1:
-        return f"{basis}{'' if sampled else ' for each seed'}. They are means over the seeds, with 95% intervals."
-    return basis + (", with 95% intervals." if any(each.low != each.high for each in estimates.values()) else ".")
+class _Judge:
+    def __init__(self, run: Run) -> None:
+        self.run, self.runs, self.goal, self.meanings = run, run.runs, run.result["goal"], Meanings(run.result)
+        self.estimates = {name: estimate(run.result, name, each) for name, each in metric_values(self.runs).items()}
+        self.met = sum(bool(meets(each.get("goal", self.goal), each["metrics"])) for each in self.runs)
+        self.rungs = [Rung(**each) for each in self.runs[0].get("ladder", [])]
+        self.start = run.result.get("perfect_play", {})  # the first player's score, and whether luck takes part
+        self.lead = lead if abs(lead := self.start.get("score", 0)) > TOLERANCE else 0
+
+    def mean(self, name: str) -> str:
+        return as_certain(self.meanings[name], self.estimates[name])
+
+    def _of_a_duel(self, metrics: dict[str, Any]) -> str:
+        share = metrics["optimal_moves"]
+        mistakes = f"it can pick a wrong move in {percentage(1 - share)} of all positions"
+        if share == 1:
+            return "Perfect: it picks a best move in every position."
+        if self.run.setup.classes["learner"].has_policy:
+            return f"It picks a best move {percentage(share)} of the time."
+        if not metrics["unbeatable"]:
+            return f"A good player can make use of its mistakes: {mistakes}."
+        if self.lead or self.start.get("has_luck") or metrics.get("losses_vs_minimax"):
+            return f"From the start it gets all that the game allows, but {mistakes}."
+        return f"Unbeatable from the start, but not perfect: {mistakes}."
+
+    def _of_one_seed(self) -> str:
+        run, metrics = self.run, self.run.metrics
+        if VALUE_ERROR in metrics and "game" not in run.setup.absent and run.setup.game.move_count == 1:
+            return f"There is no move to choose. Its values are off by {self.mean(VALUE_ERROR)}."
+        if self.rungs and not self.goal:
+            return _on_the_ladder(self.rungs, run.config["rival"])
+        if "optimal_moves" in metrics:
+            return self._of_a_duel(metrics)
+        if metrics.get("regret") == 0 and metrics["exact"]:
+            praise = "By the game's own score," if COLLECTED in metrics else "Perfect:"
+            return f"{praise} no way of playing scores more."
+        if not self.goal:
+            return f"It scores {self.mean('return')} in an episode, on average."
+        return f"It {'reaches' if self.met else 'falls short of'} the goal: {goal_text(self.goal, self.meanings)}."
+
+    @property
+    def has_one_goal(self) -> bool:
+        return all(each.get("goal", self.goal) == self.goal for each in self.runs)
+
+    def grade(self) -> str:
+        seeds = f"{len(self.runs):,} seeds"
+        if len(self.runs) == 1:
+            return self._of_one_seed()
+        if self.goal:
+            aim = f"the goal: {goal_text(self.goal, self.meanings)}" if self.has_one_goal else "their goal"
+            return f"{self.met:,} of {seeds} reach {aim}."
+        if self.rungs:
+            depth, games = f"{self.mean(DEPTH)} on average", counted(self.rungs[0].games, "game")
+            return f"The {seeds} beat {self.run.config['rival']} up to a depth of {depth}, in {games} each."
+        return f"The {seeds} score {self.mean('return')} in an episode, on average."
+
+    def on_seats(self) -> str:
+        if self.start.get("has_luck"):
+            return "Luck takes part in this game, so even a perfect player loses some games."
+        if self.lead:
+            favoured, other = SEATS[:: 1 if self.lead > 0 else -1]
+            return (
+                f"In this game the {favoured} player can force a win. So as the {other} player, "
+                "even a perfect agent loses unless its opponent makes a mistake."
+            )
+        is_unexplained = (
+            not self.start and self.run.metrics.get("unbeatable") and self.run.metrics.get("losses_vs_minimax")
+        )
+        return "Even a perfect player loses from one of the seats of this game." * bool(is_unexplained)
+
+    def on_reward(self) -> str:
+        if COLLECTED not in self.estimates:
+            return ""
+        return (
+            f"It was trained on reward={self.run.config['reward']['name']}, and collects about {self.mean(COLLECTED)} "
+            f"of that where the game itself scores {self.mean('return')}."
+        )
+
+    def on_goal(self) -> str:
+        """Without a curve, nothing tells when the goal was first met."""
+        steps, never = goal_steps(self.runs)
+        if not self.goal or steps is None or not self.runs[0]["steps"] or self.run.config["evaluate_every"] == 0:
+            return ""
+        when = f"after {counted(round(steps), 'training step')}" if steps else "before any training"
+        if len(self.runs) > 1:
+            return f"Half of the seeds had met the goal {when}{f', and {never:,} never did' * bool(never)}."
+        goal = goal_text(self.goal, self.meanings)
+        goal = f", {goal}," * (goal not in self.grade())
+        return f"It first met the goal{goal} {when}{', and then lost it again' * (not self.met)}."
+
+    def _by_seat(self, name: str) -> str:
+        if not all(name in each.get("by_seat", ()) for each in self.runs):
+            return ""
+        first, second = map(statistics.fmean, zip(*(each["by_seat"][name] for each in self.runs)))
+        depth = " at its usual depth" * bool(self.rungs and name.endswith(f"_vs_{self.run.config['rival']}"))
+        seats = f": {percentage(first)} as first player, {percentage(second)} as second"
+        return depth + (seats if first != second else ", from either seat")
+
+    def _source(self, value: Estimate) -> str:
+        episodes = counted(value.episodes or 0, self.meanings.episode)
+        if len(self.runs) > 1:
+            return f"at least {episodes} a seed"
+        return f"{'the same in all' if value.low is not None and value.low == value.high else 'from'} {episodes}"
+
+    def row(self, name: str) -> tuple[str, str, str]:
+        metric, value = self.meanings[name], self.estimates[name]
+        text, meaning = with_interval(metric, value), metric.meaning + self._by_seat(name)
+        if name == "unbeatable" and len(self.runs) > 1:
+            meaning = f"seeds of which this holds: {meaning}"
+        elif name == "unbeatable":
+            limit = "but for luck" if self.start.get("has_luck") else f"moving {SEATS[self.lead < 0]}" * bool(self.lead)
+            text = (limit or "yes") if value.mean else "no"
+        is_sampled = value.episodes and not name.startswith(TRAINING)
+        return name, text, meaning + (f"; {self._source(value)}" if is_sampled else "")
+
+    def effort(self) -> str:
+        steps, episodes, time = (
+            sum(each[name] for each in self.runs) for name in ("steps", "episodes", "train_seconds")
+        )
+        work = (
+            f"{counted(steps, 'step')} and {counted(episodes, 'episode')} in {amount(max(time, 0.001), 2)} s"
+            if steps
+            else "no training"
+        )
+        return work if len(self.runs) == 1 else f"{len(self.runs):,} seeds, {'together ' * bool(steps)}{work}"
+
+    def basis(self) -> str:
+        sampled = [each for each in self.runs if not each["metrics"]["exact"]]
+        if sampled:
+            basis = f"{sampled[0].get('sampled_because', 'This game cannot be solved')}. So the figures are sampled"
+        elif names := [name for name, each in self.estimates.items() if each.episodes or name.startswith(TRAINING)]:
+            is_training = all(name.startswith(TRAINING) for name in names)
+            basis = (
+                f"These figures are exact, except for those {'from training' if is_training else 'that are counted'}"
+            )
+        else:
+            basis = "These figures are exact"
+        if len(self.runs) > 1:
+            return f"{basis}. They are means over the seeds, with 95% intervals."
+        return basis + (
+            ", with 95% intervals." if any(each.low != each.high for each in self.estimates.values()) else "."
+        )
+
+
+def title_of(run: Run) -> str:
+    config = run.config
+    search = f" with search={config['search']['name']}" if run.setup.classes["search"] else ""
+    return f"{config['learner']['name']}{search} on {config['game'].get('id', config['game']['name'])}"
 
 
 def verdict(run: Run) -> Verdict:
-    config, runs, goal, players = run.config, run.runs, run.result["goal"], run.players
-    estimates = {name: estimate(run.result, name, values) for name, values in metric_values(runs).items()}
-    met = sum(bool(meets(each.get("goal", goal), each["metrics"])) for each in runs)
-    has_policy = run.setup.classes["learner"].has_policy
-    meanings = (UNSEEING if run.result.get("states_look_alike") else {}) | (OF_A_POLICY if has_policy else {})
-    figures = [
-        (
-            name,
-            ("no", "yes")[int(value.mean)] if name == "unbeatable" and len(runs) == 1 else with_interval(name, value),
-            "; ".join(
-                filter(None, [meanings.get(name) or _meaning(name, players), _source(value, players, len(runs))])
-            ),
-        )
-        for name, value in estimates.items()
-    ]
-    steps, episodes, seconds = (sum(each[name] for each in runs) for name in ("steps", "episodes", "train_seconds"))
-    effort = f"{steps:,} steps and {episodes:,} episodes in {seconds:.3g} s" if steps else "no training"
-    score = as_certain("return", estimates["return"])
-    rungs, rival = [Rung(**each) for each in runs[0].get("ladder", [])], config["rival"]
-    if len(runs) == 1:
-        headline = _headline(
-            run.metrics, score, goal, bool(met), "game" in run.setup.absent or run.setup.game.move_count > 1
-        )
-        if has_policy and run.metrics.get("optimal_moves", 1) < 1:
-            headline = f"It picks a best move {figure('optimal_moves', run.metrics['optimal_moves'])} of the time."
-        headline = _on_the_ladder(rungs, rival) if rungs and not goal else headline
-    else:
-        effort = f"{len(runs):,} seeds, {effort}"
-        mean = f"The {len(runs):,} seeds score {score} in an episode, on average."
-        if rungs:
-            depths = f"{as_certain(DEPTH, estimates[DEPTH])} on average"
-            mean = (
-                f"The {len(runs):,} seeds beat {rival} up to a depth of {depths}, in {counted(rungs[0].games, 2)} each."
-            )
-        aim = "their goal" if any(each.get("goal", goal) != goal for each in runs) else f"the goal: {_goal(goal)}"
-        headline = f"{met:,} of {len(runs):,} seeds reach {aim}." if goal else mean
-    search = f" with search={config['search']['name']}" if run.setup.classes["search"] else ""
-    title = f"{config['learner']['name']}{search} on {config['game'].get('id', config['game']['name'])}"
-    return Verdict(title, effort, headline, bool(goal) and met == len(runs), figures, _basis(runs, estimates))
+    judge, remark = _Judge(run), run.result.get("remark", "")
+    headline, *notes = filter(None, [remark, judge.grade(), judge.on_seats(), judge.on_reward(), judge.on_goal()])
+    success, figures = bool(judge.goal) and judge.met == len(run.runs), [*map(judge.row, judge.estimates)]
+    return Verdict(
+        title_of(run),
+        judge.effort(),
+        recipe(run),
+        headline,
+        success,
+        success and not remark,
+        notes,
+        figures,
+        judge.basis(),
+    )
 
 
 def live_score(session: GradedSession | None) -> str:
     if not session or not session.curve:
         return ""
-    point = session.curve[-1]
-    score = score_among(goal_of(session.setup.exam_game), point)
+    point, game = session.curve[-1], session.setup.exam_game
+    score = score_among(goal_of(game), point)
     value = Estimate(point[score], point.get(f"{score}_low"), point.get(f"{score}_high"))
-    return f"{score} {as_certain(score, value)} after {session.loop.steps:,} steps"
+    return f"{score} {as_certain(Meanings.of_game(game)[score], value)} after {session.loop.steps:,} steps"

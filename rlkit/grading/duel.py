@@ -19,7 +19,7 @@ OWN, OTHER = 0, 1  # who is to move: the agent, or its opponent
 class Solution(Record):
     """The true value of every position and choice."""
 
-    def __init__(self, model: Model, is_noisy: bool) -> None:
+    def __init__(self, model: Model) -> None:
         self.order: Array = np.zeros(model.positions, np.uint32)  # each position before those it leads to
         self.values: Array = np.zeros(model.positions + 1)
         self.worths: Array = np.zeros(model.choices)
@@ -33,8 +33,6 @@ class Solution(Record):
         self.at_random: Array = np.append(0.0, 1 / counts[position - 1])
         best_counts = np.bincount(position, self.is_best[1:], model.positions + 1)
         self.perfectly: Array = self.is_best / np.append(1.0, np.maximum(best_counts[position], 1))
-        # If so, the last score tells who wins.
-        self.scores_at_end = not (is_noisy or model.score[model.target != OVER].any())
 
 
 @kernel
@@ -113,45 +111,33 @@ def _flawless(model: Model, solution: Solution, chances: Array, by_chance: bool)
 
 
 def _judge(model: Model, solution: Solution, own: Array, payoffs: Array, other: Array, figures: Array) -> None:
-    """Each row of `figures` names a measure, and gets its mean over both seats; for WORST, whether it holds."""
+    """Each row of `figures` names a measure, and gets it from the first and from the second seat."""
     for place in range(len(figures)):
         measure = int(figures[place, 0])
         if measure <= USUALLY:
-            figures[place, 1] = _flawless(model, solution, own, measure == USUALLY)
-            continue
-        _play_out(model, solution, own, other, measure, payoffs)
-        first, second, value = payoffs[OVER, OWN], payoffs[OVER, OTHER], solution.worths[0]
-        holds = first >= value - TOLERANCE and second >= -value - TOLERANCE
-        figures[place, 1] = float(holds) if measure == WORST else (first + second) / 2
+            figures[place, 1] = figures[place, 2] = _flawless(model, solution, own, measure == USUALLY)
+        else:
+            _play_out(model, solution, own, other, measure, payoffs)
+            figures[place, 1], figures[place, 2] = payoffs[OVER, OWN], payoffs[OVER, OTHER]
 
 
-def results_between(model: Model, solution: Solution, own: Array, other: Array) -> list[float]:
-    """The shares of wins and losses from both seats. `own` and `other` hold the chance of each choice."""
-    payoffs, figures = np.zeros((model.positions + 1, 2)), np.array([(WINS, 0.0), (LOSSES, 0.0)])
-    Call(_judge, model, solution, own, payoffs, other, figures)()
-    return list(figures[:, 1].tolist())
+def judge_call(model: Model, solution: Solution, own: Array, other: Array, figures: Array) -> Call[None]:
+    """`own` and `other` hold the chance of each choice."""
+    return Call(_judge, model, solution, own, np.zeros((model.positions + 1, 2)), other, figures)
 
 
 class DuelGrade:
-    NAMES = (
-        "optimal_moves", "unbeatable", "return",
-        "wins_vs_random", "losses_vs_random", "wins_vs_minimax", "losses_vs_minimax",
-    )  # fmt: skip
+    NAMES = ("optimal_moves", "unbeatable", "return")
 
     def __init__(self, game: Game[Any], model: Model, solution: Solution, chances: Array, has_policy: bool) -> None:
         """A policy may never rule a move out, so its `optimal_moves` goes by the chances."""
-        self.game, self.terms = game, (model, solution, chances, np.zeros((model.positions + 1, 2)))
-        tallies = range(TALLY, TALLY + model.tallies.shape[1])
-        self.figures = np.array(
-            [(measure, 0.0) for measure in (USUALLY if has_policy else FLAWLESS, WORST, SCORE, *tallies)]
-        )
-        self.judge = Call(_judge, *self.terms, solution.at_random, self.figures)
+        self.game, self.value = game, solution.worths[model.start_choice]
+        measures = USUALLY if has_policy else FLAWLESS, WORST, SCORE, *range(TALLY, TALLY + model.tallies.shape[1])
+        self.figures = np.array([(measure, 0.0, 0.0) for measure in measures])
+        self.judge = judge_call(model, solution, chances, solution.at_random, self.figures)
 
     def metrics(self, full: bool) -> dict[str, float] | None:
         self.judge()
-        solution, (flawless, holds, score, *tallies) = self.terms[1], self.figures[:, 1].tolist()
-        others = (solution.at_random, solution.perfectly) if full and solution.scores_at_end else ()
-        results = [share for other in others for share in results_between(*self.terms[:3], other)]
-        return dict(zip(self.NAMES, [flawless, bool(holds), score, *results])) | (
-            self.game.metrics(tallies) if tallies else {}
-        )
+        flawless, _, score, *tallies = self.figures[:, 1:].mean(axis=1).tolist()
+        holds = bool((self.figures[1, 1:] >= np.array([self.value, -self.value]) - TOLERANCE).all())
+        return dict(zip(self.NAMES, [flawless, holds, score])) | (self.game.metrics(tallies) if tallies else {})

@@ -10,8 +10,10 @@ import numpy as np
 from rlkit.compiler.calls import Call
 from rlkit.compiler.choice import KERNEL, LOOP
 from rlkit.compiler.primitives import Array, pace
+from rlkit.contracts.reward import Reward
 from rlkit.errors import BadInput, did_you_mean
-from rlkit.grading.duel import DuelGrade, Solution, results_between
+from rlkit.grading.contest import Contest, contest_in
+from rlkit.grading.duel import DuelGrade, Solution
 from rlkit.grading.intervals import VERSUS, Estimate
 from rlkit.grading.ladder import DEPTH, FEW_GAMES, Ladder, Rung, depth_of
 from rlkit.grading.model import Model
@@ -22,7 +24,9 @@ from rlkit.play.agent import Agent, at_random
 
 Metrics = dict[str, Any]
 VALUE_ERROR = "value_error"
-EXACT_ONLY = (*DuelGrade.NAMES, VALUE_ERROR, "regret", "optimal_return")
+COLLECTED = "collected_reward"
+USUAL_RESULTS = tuple(f"{result}{name}" for name in ("random", "minimax") for result in VERSUS)
+EXACT_ONLY = (*DuelGrade.NAMES, *USUAL_RESULTS, VALUE_ERROR, "regret", "optimal_return")
 REREAD = 16  # positions, to see that the agent answers the same each time
 GLANCE_BATCHES = 20
 FICKLE = "The agent plays differently in states that count as one position, or from one time to the next"
@@ -32,13 +36,23 @@ WANDERS = "The agent wanders too widely for its ways to be followed in full"
 class Grade(NamedTuple):
     metrics: Metrics
     samples: dict[str, Estimate]  # of the metrics that are sampled
-    obstacle: str = ""  # why they are
+    by_seat: dict[str, list[float]]  # shares of wins and losses: moving first, and moving second
+    obstacle: str = ""  # why they are sampled
     rungs: Sequence[Rung] = ()
+
+    def add(self, samples: dict[str, Estimate]) -> None:
+        self.samples.update(samples)
+        self.metrics.update({name: each.mean for name, each in samples.items()})
+
+    def add_results(self, against: str, results: Array) -> None:
+        """From rows for wins and losses, with a column for each seat."""
+        self.by_seat.update(seats := {f"{result}{against}": row for result, row in zip(VERSUS, results.tolist())})
+        self.metrics.update({name: (first + second) / 2 for name, (first, second) in seats.items()})
 
     def point(self) -> Metrics:
         """What a learning curve keeps of it."""
         names = [name for name in self.metrics if not name.startswith((*VERSUS, "training_"))]
-        names = [name for name in names if name not in ("exact", "optimal_return")]
+        names = [name for name in names if name not in ("exact", "optimal_return", COLLECTED)]
         point = {name: self.metrics[name] for name in names}
         for name, sample in self.samples.items():
             if name in names:
@@ -100,9 +114,10 @@ class Grader:
         self.goal, (model, self.solution, self.obstacle, _) = goal_of(game), solved(game)
         self.exact: DuelGrade | SoloGrade | None = None
         self.truth: Array | None = None  # what the agent's values are to approach
+        self.model = model
         if model and self.solution:
             chances, self.rereads, self.again = np.zeros(model.choices), np.zeros(1, int), _to_reread(model)
-            self.values = np.zeros(model.positions + 1)
+            self.chances, self.values = chances, np.zeros(model.positions + 1)
             self.read_policy = Call(
                 _read_policy, agent, model, chances, self.values, self.again, self.rereads, cost=_cost_with(agent)
             )
@@ -123,12 +138,23 @@ class Grader:
         self.rereads[0] = len(self.again) if full else min(len(self.again), 4 * REREAD)
         return (self.exact.metrics(full) or WANDERS) if self.read_policy(self.agent.seconds_to_move()) else FICKLE
 
+    @functools.cached_property
+    def _contest(self) -> Contest | None:
+        if self.model and isinstance(self.solution, Solution):
+            found = contest_in(self.agent.learner.game, self.model, self.solution)
+            return None if isinstance(found, str) else found
+        return None
+
     def measure(self, size: Size, full: bool) -> Grade:
         if isinstance(found := self._worked_out(full), str):
-            samples = self._sample.estimates(size, "random", BATCHES if full else GLANCE_BATCHES)
-            grade = Grade({name: each.mean for name, each in samples.items()}, samples, found)
+            grade = Grade({}, {}, {}, found)
+            grade.add(self._sample.estimates(size, "random", BATCHES if full else GLANCE_BATCHES))
+            grade.by_seat.update(self._sample.by_seat("random"))
         else:
-            grade = Grade(found, {})
+            grade = Grade(found, {}, {})
+            if full and self._contest and isinstance(self.solution, Solution):
+                for name, other in ("random", self.solution.at_random), ("minimax", self.solution.perfectly):
+                    grade.add_results(name, self._contest.results(self.chances, other))
         if self.truth is not None and grade.obstacle != FICKLE:
             misses = self.values[1:] - self.truth[1:]
             grade.metrics[VALUE_ERROR] = round(math.sqrt(np.square(misses, out=misses).mean()), 9)
@@ -148,21 +174,23 @@ class Grader:
 
     def glance(self, size: Size) -> Metrics:
         """A point for the learning curve, from a smaller sample."""
-        share = 50 if size.steps else 5
-        smaller = Size(
-            max(min(size.episodes // 5, 4), size.episodes // share, 1), size.steps and size.steps // share + 1, 4
-        )
-        return self.measure(smaller, full=False).point()
+        return self.measure(size.smaller(), full=False).point()
 
     def add_games(self, grade: Grade, name: str, other: Agent, size: Size, may_ask_all: bool) -> None:
         """The shares of wins and losses against another player. They are exact if it may be asked everywhere."""
         names = [f"{result}{name}" for result in VERSUS]
         if names[0] in grade.metrics:
             return
-        exact = self.exact if may_ask_all and "wins_vs_random" in grade.metrics and grade.metrics["exact"] else None
-        if isinstance(exact, DuelGrade) and (theirs := policy_in(exact.terms[0], other)) is not None:
-            grade.metrics.update(zip(names, results_between(*exact.terms[:3], theirs)))
+        contest = self._contest if may_ask_all and grade.metrics["exact"] else None
+        if contest and self.model and (theirs := policy_in(self.model, other)) is not None:
+            grade.add_results(name, contest.results(self.chances, theirs))
             return
-        found = Sample(self.agent, other, self.seed).estimates(size, name)
-        grade.samples.update({name: found[name] for name in names})
-        grade.metrics.update({name: found[name].mean for name in names})
+        found = (sample := Sample(self.agent, other, self.seed)).estimates(size, name)
+        grade.add({name: found[name] for name in names})
+        grade.by_seat.update(sample.by_seat(name))
+
+    def add_collected(self, grade: Grade, reward: Reward, size: Size) -> None:
+        """What a shaped reward pays the agent in an episode."""
+        game = self.agent.learner.game
+        other = at_random(game) if game.players == 2 else None
+        grade.add({COLLECTED: Sample(self.agent, other, self.seed, reward=reward.bind(game=game)).collected(size)})

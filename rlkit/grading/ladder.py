@@ -55,7 +55,7 @@ class Ladder:
         if not (sample := self.samples[depth]):
             return None
         totals = sample.totals_of(Size(games))
-        return Rung(depth, totals.wins, totals.losses, totals.episodes)
+        return Rung(depth, int(totals.results[0].sum()), int(totals.results[1].sum()), totals.episodes)
 
     def climbed(self, most_games: int) -> list[Rung]:
         """The highest rung that it wins, and the next one. Either is missing if there is none."""

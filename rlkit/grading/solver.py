@@ -36,7 +36,7 @@ def _solve(game: Game[Any], require_room: Callable[[float], None]) -> Solved:
     if isinstance(model, str):
         return Solved(obstacle=model)
     require_room(len(model.target) * WORKING_BYTES[len(model.target) > model.choices])
-    solution = Optimum(model) if game.players == 1 else Solution(model, game.noisy_scores)
+    solution = Optimum(model) if game.players == 1 else Solution(model)
     if not is_known and (doubt := doubt_in(game, model, solution.worths)):
         log.warning(f"{type(game).__name__} cannot be graded exactly. {doubt}.")
         return Solved(obstacle=doubt, is_flawed=True)

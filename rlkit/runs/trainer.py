@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+import statistics
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -16,9 +17,11 @@ from rlkit.compiler.fingerprint import is_foreign
 from rlkit.config.registry import KINDS
 from rlkit.config.settings import TOTALS
 from rlkit.config.setup import Setup
+from rlkit.contracts.game import wording_of
 from rlkit.errors import BadInput, Interrupted, RlkitError
 from rlkit.grading.aliasing import confuses_best_play
-from rlkit.grading.solver import goal_of, meets, tested
+from rlkit.grading.duel import Solution
+from rlkit.grading.solver import goal_of, meets, solved, tested
 from rlkit.play.agent import untrained
 from rlkit.runs.batch import Batch, Report, Watcher, require_room_to_go_on
 from rlkit.runs.behaviour import behaviour_of, require_unchanged
@@ -78,6 +81,19 @@ def _sound(setup: Setup) -> Iterator[Setup]:
         yield setup
 
 
+def _in_words(setup: Setup, runs: list[dict[str, Any]]) -> dict[str, Any]:
+    """What a verdict needs of the plugins, since a run may be opened without their code."""
+    game, names = setup.exam_game, set.intersection(*({*run["metrics"]} for run in runs))
+    found: dict[str, Any] = {"wording": wording_of(game) | {"has_policy": setup.classes["learner"].has_policy}}
+    if remark := game.remark_on({name: statistics.fmean(run["metrics"][name] for run in runs) for name in names}):
+        found["remark"] = str(remark)
+    model, solution, *_ = solved(game)
+    if model and isinstance(solution, Solution) and not (setup.draws_once and len(runs) > 1):
+        has_luck = len(model.target) > model.choices or game.noisy_scores
+        found["perfect_play"] = {"score": float(solution.worths[model.start_choice]), "has_luck": bool(has_luck)}
+    return found
+
+
 def _train(setup: Setup, folder: RunFolder | None, watcher: Watcher) -> Run:
     path = folder.path if folder else None
     keep_saved_players(setup, path)
@@ -111,6 +127,7 @@ def _train(setup: Setup, folder: RunFolder | None, watcher: Watcher) -> Run:
     result = {"format": FORMAT, "config": setup.config, "compiled": batch.was_compiled, "goal": goal, "runs": runs}
     result |= {"states_look_alike": True} if looks_alike else {}
     result |= {"opponent": setup.label("opponent")} if setup.player("opponent") else {}
+    result |= _in_words(setup, runs)
     if folder:
         folder.conclude(result)
         return Run(setup, result, path)

@@ -129,6 +129,13 @@ def csv_rows(rows: Iterable[Sequence[Any]]) -> bytes:
     return text.getvalue().encode()
 
 
+def write_columns(path: Path, columns: dict[str, list[Any]]) -> None:
+    """As CSV, with an empty cell for NaN."""
+    rows = ([cell if cell == cell else None for cell in row] for row in zip(*columns.values()))
+    with replacing(path) as file:
+        file.write(csv_rows([list(columns), *rows]))
+
+
 def read_columns(path: Path) -> dict[str, Any]:
     """A CSV file of numbers as one array for each column; an empty cell is NaN."""
     with reading(path), path.open(encoding="utf-8-sig", newline="") as file:

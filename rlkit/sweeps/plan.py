@@ -61,6 +61,7 @@ class Plan(NamedTuple):
     question: str | None
     show: list[str]
     proposing: list[str] | None = None  # the command's words, while an optimising sweeper has more to propose
+    answer: str | None = None  # a template
 
     def checked(self) -> "Plan":
         taken, above = {PurePosixPath(name) for name in SWEEP_FILES}, {PurePosixPath()}
@@ -87,7 +88,9 @@ class Plan(NamedTuple):
         with reading(path / "sweep.json"):
             stored = read_json(path / "sweep.json")
             jobs = [Job(**{"folder": str(number), "overrides": []} | job) for number, job in enumerate(stored["jobs"])]
-            return cls(jobs, stored["question"], stored["show"], stored.get("proposing")).checked()
+            return cls(
+                jobs, stored["question"], stored["show"], stored.get("proposing"), stored.get("answer")
+            ).checked()
 
 
 def _require_code(path: Path, plan: Plan, setup: Setup) -> None:

@@ -34,7 +34,7 @@ class Row:
     goal_steps: float | None = None
     never: int = 0  # seeds that never met the goal
     score: str = ""  # the metric that it is ranked by
-    opponent: str | None = None
+    result: dict[str, Any] = field(default_factory=dict)
     rank: int | None = None  # among the jobs on the same game
 
 
@@ -52,7 +52,7 @@ def _row(number: int, job: Job, sweep: Path) -> Row:
         return Row(*known, "unfinished")
     runs, game = result["runs"], job.varied.get("game.id") or job.varied.get("game", "")
     row = Row(*known, "done", "", game, len(runs), all(run["metrics"]["exact"] for run in runs), result["goal"])
-    row.opponent = result.get("opponent")
+    row.result = result
     row.values, row.score = statistics.metric_values(runs), score_name(result)
     row.values["steps_taken"] = np.array([run["steps"] for run in runs], float)
     row.metrics = {name: statistics.estimate(result, name, values) for name, values in row.values.items()}
@@ -109,7 +109,7 @@ class Summary:
     def shown_metrics(self) -> list[str]:
         """The experiment's choice, or else the scores, the goals and the return."""
         own = [name for row in self.ranked for name in (row.score, *row.goal)] + ["return"]
-        if len(opponents := {row.opponent for row in self.ranked} - {None}) == 1:
+        if len(opponents := {row.result.get("opponent") for row in self.ranked} - {None}) == 1:
             own += [f"{result}{name}" for name in opponents for result in VERSUS]
         wanted = [name.lstrip("-") for name in self.plan.show] or own
         names = dict.fromkeys([*wanted, *(row.score for row in self.ranked)])

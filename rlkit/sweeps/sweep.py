@@ -48,7 +48,9 @@ def start_sweep(request: Request, words: list[str], observer: Observer = _unobse
     assert first and first.setup
     own, out = first.setup.launch, request.folder(first.setup, first.pairs)
     launch.direction_of(request, own.show)
-    plan = Plan(jobs, own.question, own.show).checked() if request.is_grid else Plan([], own.question, own.show, words)
+    plan = Plan(
+        jobs if request.is_grid else [], own.question, own.show, None if request.is_grid else words, own.answer
+    ).checked()
     path = user_path(out) if out else new_folder(str(dict(first.pairs).get("experiment", "sweep")))
     with locked(path):
         require_unused(path)

@@ -25,7 +25,7 @@ from rlkit.grading.sampled import Size
 from rlkit.grading.solver import goal_of, tested
 from rlkit.play.agent import Agent
 from rlkit.runs.batch import usable_cores
-from rlkit.storage.files import csv_rows, replacing, writing
+from rlkit.storage.files import write_columns, writing
 from rlkit.storage.folder import require_unused
 from rlkit.tournaments.entries import Field, gather
 from rlkit.tournaments.pairings import counted, worked_out
@@ -95,9 +95,7 @@ class League(NamedTuple):
             folder.mkdir(parents=True, exist_ok=True)
         tables = {TABLE: self.table()} | ({} if self.points is None else {CROSS_TABLE: self.cross_table()})
         for name, columns in tables.items():
-            rows = [[cell if cell == cell else None for cell in row] for row in zip(*columns.values())]
-            with replacing(folder / name) as file:
-                file.write(csv_rows([list(columns), *rows]))
+            write_columns(folder / name, columns)
 
 
 def is_setting(word: str) -> bool:

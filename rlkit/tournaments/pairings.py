@@ -12,7 +12,8 @@ from rlkit.compiler.choice import KERNEL, STEP, repeating
 from rlkit.compiler.marks import Memory
 from rlkit.compiler.primitives import Array, put, take
 from rlkit.contracts.reward import Reward
-from rlkit.grading.duel import Solution, results_between
+from rlkit.grading.contest import contest_in
+from rlkit.grading.duel import Solution
 from rlkit.grading.grader import FICKLE, policy_in
 from rlkit.grading.solver import solved
 from rlkit.play.agent import Agent
@@ -35,8 +36,8 @@ def worked_out(agents: list[Agent], workers: Workers) -> Results | str:
     model, solution, obstacle, _ = solved(agents[0].learner.game)
     if not (model and isinstance(solution, Solution)):
         return obstacle
-    if not solution.scores_at_end:
-        return "This game scores on the way, so its positions do not tell who wins"
+    if isinstance(contest := contest_in(agents[0].learner.game, model, solution), str):
+        return contest
 
     def policy_of(place: int) -> Any:
         with blaming(place):
@@ -48,7 +49,7 @@ def worked_out(agents: list[Agent], workers: Workers) -> Results | str:
         return FICKLE
     pairs, wins = list(itertools.combinations(range(len(agents)), 2)), np.zeros((len(agents), len(agents)))
     with repeating(len(pairs)):
-        found = workers.map(lambda pair: results_between(model, solution, *(policies[each] for each in pair)), pairs)
+        found = workers.map(lambda pair: contest.results(*(policies[each] for each in pair)).mean(axis=1), pairs)
     for (one, other), shares in zip(pairs, found):
         wins[one, other], wins[other, one] = shares
     return Results(wins[None], np.ones(1))

@@ -14,7 +14,7 @@ from rlkit.config.setup import Setup
 from rlkit.contracts.game_tools import is_fast
 from rlkit.contracts.learner import Learner
 from rlkit.contracts.reward import Reward
-from rlkit.grading.grader import Grade, Grader, Metrics
+from rlkit.grading.grader import COLLECTED, Grade, Grader, Metrics
 from rlkit.grading.intervals import of_batches
 from rlkit.grading.ladder import Ladder
 from rlkit.grading.sampled import BATCHES, Size
@@ -65,8 +65,11 @@ class GradedSession(Session):
 
     def _predicts_scores(self, learner: Learner[Any]) -> bool:
         """With a shaped reward or a fixed opponent, it learns other values than the game's true ones."""
-        is_plain = self.setup.classes["reward"].reward is Reward.reward and not isinstance(self.match, Duel)
-        return learner.trains and learner.has_values and is_plain
+        return learner.trains and learner.has_values and not (self._is_shaped or isinstance(self.match, Duel))
+
+    @property
+    def _is_shaped(self) -> bool:
+        return self.setup.classes["reward"].reward is not Reward.reward
 
     def _is_quick(self, game: Any, learner: Any) -> bool:
         return bool(self.setup.mode) and is_fast(game) and is_compiled(learner)
@@ -157,6 +160,8 @@ class GradedSession(Session):
             size = size._replace(steps=size.steps and min(size.steps, SEARCHED_STEPS))
         grade, log = grader.measure(size, full=True), self.loop.logged()
         self._add_games(grader, grade)
+        if self._is_shaped and self.agent.learner.trains and COLLECTED not in grade.metrics:
+            grader.add_collected(grade, self.match.reward, size._replace(steps=size.steps and size.steps // 3 + 1))
         if len(log) and self._has_own_score:
             recent = log[-max(1, len(log) // 5) :]
             firsts = np.unique(np.linspace(0, len(recent), BATCHES, endpoint=False).astype(int))
@@ -196,6 +201,7 @@ class GradedSession(Session):
                 "metrics": grade.metrics,
                 **({"goal": self.grader.goal} if self.setup.draws_once else {}),
                 **({"steered": self.steering} if self.steering else {}),
+                **({"by_seat": grade.by_seat} if grade.by_seat else {}),
                 **({"samples": samples} if samples else {}),
                 **({"ladder": [rung._asdict() for rung in grade.rungs]} if grade.rungs else {}),
                 **({"sampled_because": grade.obstacle} if grade.obstacle else {}),

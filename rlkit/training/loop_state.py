@@ -40,7 +40,7 @@ class LoopState(Memory):
         self._restarts = settings.restarts
         self._keeps = keeps = keeps_states or settings.restarts > 0  # the first state of each row
         self.seen = Table(self._shelf.shape[1] * keeps, dtype=self._shelf.dtype if keeps else np.int64)
-        self.seen_count = 0
+        self.seen_count, self._restarted = 0, -1  # the latest episode that did not begin at the start
 
         # A state that cannot be saved is reached again from the episode's random numbers and moves.
         self._replayed = not is_storable(game)
@@ -66,6 +66,7 @@ class LoopState(Memory):
         if self._restarts and self.seen_count and self.restart_rng.random() < self._restarts:
             state = take(self.seen.cells, self.restart_rng.below(self.seen_count), self.game.example)
             match.reset(self.game.player(state))
+            self._restarted = self.episodes
             return state
         self.trail_length, self.trail_seed = 0, match.rng.state
         first, _, _, over = match.begin(self.episodes & (self.game.players - 1))
@@ -106,6 +107,9 @@ class LoopState(Memory):
         return not self.playing
 
     # The rest runs between two calls of the loop.
+
+    def has_restarted(self) -> bool:
+        return self._restarted == self.episodes
 
     def logged(self) -> Array:
         """The means of each block of episodes that is complete."""

@@ -13,9 +13,10 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from rlkit.display.figures import counted, with_interval
+from rlkit.display.meanings import Metric
 from rlkit.display.pictures.palette import COLOURS, CURVES, MUTED
 from rlkit.display.report.curves import Curve
-from rlkit.display.verdict import counted, with_interval
 from rlkit.grading.intervals import Estimate
 
 DASHES = ((), (4, 2))
@@ -40,8 +41,7 @@ class Chart(NamedTuple):
 
 class Scales(NamedTuple):
     x_label: str
-    y_label: str
-    is_share: bool = False
+    metric: Metric  # along y
     log_x: bool = False
     log_y: bool = False
     y_range: tuple[float, float] | None = None
@@ -76,8 +76,8 @@ def _tick(value: float, _place: object) -> str:
 
 def _label(axes: Axes, scales: Scales) -> None:
     axes.xaxis.set_major_formatter(_tick)
-    axes.yaxis.set_major_formatter(ticker.PercentFormatter(1) if scales.is_share else _tick)
-    axes.set(xlabel=scales.x_label, ylabel=scales.y_label)
+    axes.yaxis.set_major_formatter(ticker.PercentFormatter(1) if scales.metric.is_share else _tick)
+    axes.set(xlabel=scales.x_label, ylabel=scales.metric.name)
     axes.set_xlim(left=0)
     if scales.y_range:
         axes.set_ylim(*scales.y_range)
@@ -86,8 +86,14 @@ def _label(axes: Axes, scales: Scales) -> None:
 
 
 def line_chart(
-    title: str, note: str, curves: Mapping[str, Curve], levels: Mapping[str, Estimate], scales: Scales
+    title: str,
+    note: str,
+    curves: Mapping[str, Curve],
+    levels: Mapping[str, Estimate],
+    scales: Scales,
+    stars: Mapping[str, float] = {},
 ) -> Chart:
+    """`stars` has the place along x to mark on each curve."""
     keys = []
     with styled(5.2, 3.4) as axes:
         if scales.log_x:
@@ -103,12 +109,16 @@ def line_chart(
                 axes.axhline(curve.mean[0], **style)
                 axes.axhspan(curve.low[0], curve.high[0], color=key.colour, alpha=0.2, lw=0)
             if not np.array_equal(curve.low, curve.high):
-                axes.fill_between(
-                    curve.x, curve.low, curve.high, color=key.colour, alpha=0.25 / len(curves) ** 0.5, lw=0
-                )
+                ends = np.clip([curve.low, curve.high], *((0, 1) if scales.metric.is_share else (-np.inf, np.inf)))
+                axes.fill_between(curve.x, *ends, color=key.colour, alpha=0.25 / len(curves) ** 0.5, lw=0)
+            if label in stars:
+                height = np.interp(stars[label], curve.x, curve.mean)
+                axes.plot(stars[label], height, "*", ms=15, mfc=key.colour, mec="white", zorder=5, clip_on=False)
             keys.append(key)
         for label, level in levels.items():
-            sampled = level.episodes and f": {with_interval(scales.y_label, level)}, from {counted(level.episodes)}"
+            sampled = (
+                level.episodes and f": {with_interval(scales.metric, level)}, from {counted(level.episodes, 'episode')}"
+            )
             keys.append(Key(label + (sampled or ""), COLOURS["ink"], LEVEL_DASHES[label]))
             if level.low is not None and level.high is not None:
                 axes.axhspan(level.low, level.high, color=COLOURS["ink"], alpha=0.12, lw=0)

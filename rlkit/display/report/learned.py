@@ -3,7 +3,8 @@
 from typing import Any, NamedTuple
 
 from rlkit.contracts.picture import Line, Scene
-from rlkit.display.move_values import amount, noun_of, weights_of
+from rlkit.display.figures import amount
+from rlkit.display.move_values import noun_of, weights_of
 from rlkit.display.pictures.drawing import drawing
 from rlkit.display.playback import Frame
 from rlkit.display.report.charts import Chart

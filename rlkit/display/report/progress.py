@@ -1,17 +1,17 @@
 """The charts of how learning went, for one run or for the jobs of a sweep."""
 
 import math
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rlkit.contracts.game_tools import is_fast
+from rlkit.display.meanings import Metric
 from rlkit.display.report.charts import Chart, Scales, line_chart
 from rlkit.display.report.curves import Columns, by_episode, episodes_by_steps, over_training, readable_range
-from rlkit.display.verdict import MEANINGS
 from rlkit.grading.grader import Grader
-from rlkit.grading.intervals import Estimate, is_share, of_mean
+from rlkit.grading.intervals import Estimate, of_mean
 from rlkit.grading.ladder import DEPTH, FEW_GAMES
 from rlkit.grading.sampled import Size
 from rlkit.play.agent import at_random
@@ -65,16 +65,33 @@ def _has_seeds(logs: Mapping[str, Columns]) -> bool:
     return any(np.ptp(columns["seed"]) for columns in logs.values())
 
 
-def learning_chart(metric: str, logs: Mapping[str, Columns], levels: Levels, along: str) -> Chart:
+def _sentence(metric: Metric) -> str:
+    return f"{metric.meaning[:1].upper()}{metric.meaning[1:]}. "
+
+
+def _stars(logs: Mapping[str, Columns], goal_steps: Mapping[str, float | None], along: str) -> dict[str, float]:
+    """Where each curve first met the goal, in the units of its axis."""
+    orders = {label: np.argsort(columns["steps"]) for label, columns in logs.items() if goal_steps.get(label)}
+    return {
+        label: float(np.interp(goal_steps[label] or 0, logs[label]["steps"][order], logs[label][along][order]))
+        for label, order in orders.items()
+    }
+
+
+def learning_chart(
+    shown: Metric, logs: Mapping[str, Columns], levels: Levels, along: str, goal_steps: Mapping[str, float | None]
+) -> Chart:
+    metric = shown.name
     curves = {label: over_training(columns, metric, along) for label, columns in logs.items() if metric in columns}
-    own = levels.get(metric, {})
+    own, stars = levels.get(metric, {}), _stars(logs, goal_steps, along)
     numbers = np.concatenate([*(curve.mean for curve in curves.values()), [level.mean for level in own.values()]])
     log_y = bool(numbers.max() <= -1 and numbers.min() < WIDE * numbers.max())
     longest = max((curve.x for curve in curves.values()), key=len)
     log_x = len(set(np.diff(longest[:-1]))) > 3 and longest[-1] > 1000
-    scales = Scales(f"training {along}", metric, is_share(metric), log_x, log_y)
-    meaning = f"{MEANINGS[metric].capitalize()}. " if metric in MEANINGS else ""
-    note = f"{meaning}Graded without exploration. {BANDS * _has_seeds(logs)}"
+    scales = Scales(f"training {along}", shown, log_x, log_y)
+    note = f"{_sentence(shown)}Graded without exploration. {BANDS * _has_seeds(logs)}"
+    who = "half of the seeds had met the goal" if _has_seeds(logs) else "the goal was first met"
+    note += f" The star marks when {who}." * bool(stars)
     counts = np.concatenate([columns.get("graded_episodes", []) for columns in logs.values()])
     if metric == DEPTH:
         note += f" Each depth is tried in up to {FEW_GAMES} games, so the line jumps about."
@@ -83,7 +100,7 @@ def learning_chart(metric: str, logs: Mapping[str, Columns], levels: Levels, alo
         note += f" Each grade is sampled from {sizes} episodes" + (
             "." if _has_seeds(logs) else ", and the band is its 95% interval."
         )
-    return line_chart(f"Learning curve: {metric}", note, curves, own, scales)
+    return line_chart(f"Learning curve: {metric}", note, curves, own, scales, stars)
 
 
 def _episode_metrics(logs: Mapping[str, Columns], own_score: bool) -> list[str]:
@@ -98,7 +115,7 @@ def _episode_metrics(logs: Mapping[str, Columns], own_score: bool) -> list[str]:
     return [name for name in wanted if name not in ("seed", "episode") and (own_score or name != "return")]
 
 
-def _episode_charts(logs: Mapping[str, Columns], own_score: bool) -> list[Chart]:
+def _episode_charts(logs: Mapping[str, Columns], own_score: bool, metric_of: Callable[[str], Metric]) -> list[Chart]:
     if not (logs := {label: columns for label, columns in logs.items() if columns}):
         return []
     longest = max(columns["episode"].max() for columns in logs.values())
@@ -109,25 +126,36 @@ def _episode_charts(logs: Mapping[str, Columns], own_score: bool) -> list[Chart]
     charts, metrics = [], _episode_metrics(logs, own_score)
     for metric in metrics:
         curves = {label: by_episode(columns, metric, block) for label, columns in logs.items() if metric in columns}
-        limits = None if is_share(metric) else readable_range(list(curves.values()))
-        scales = Scales("episode", metric, is_share(metric), y_range=limits)
+        shown = metric_of(metric)
+        limits = None if shown.is_share else readable_range(list(curves.values()))
+        scales = Scales("episode", shown, y_range=limits)
         clipped = " A few extreme points lie outside the chart." * bool(limits)
-        charts.append(line_chart(f"Each episode: {metric}", note + clipped, curves, {}, scales))
+        charts.append(line_chart(f"Each episode: {metric}", _sentence(shown) + note + clipped, curves, {}, scales))
     if "length" in metrics and logged == 1:
         curves = {label: episodes_by_steps(columns) for label, columns in logs.items()}
         note = "The steeper the line, the shorter the episodes."
-        charts.append(line_chart("Episodes against steps", note, curves, {}, Scales("training steps", "episodes")))
+        charts.append(
+            line_chart("Episodes against steps", note, curves, {}, Scales("training steps", Metric("episodes")))
+        )
     return charts
 
 
+class Logs(NamedTuple):
+    """Each under its curve's label."""
+
+    curves: Mapping[str, Columns]  # of curves.csv
+    episodes: Mapping[str, Columns]
+    goal_steps: Mapping[str, float | None]
+
+
 def progress_charts(
-    metrics: Iterable[str], curves: Mapping[str, Columns], episodes: Mapping[str, Columns], levels: Levels, along: str
+    metrics: Iterable[str], logs: Logs, levels: Levels, along: str, metric_of: Callable[[str], Metric]
 ) -> list[Chart]:
-    """`curves` and `episodes` hold the columns of the two CSV files, under each curve's label."""
+    curves = logs.curves
     own_score = all("training_return" in columns for columns in curves.values())  # not so in self-play
-    charts = _episode_charts(episodes, own_score)
+    charts = _episode_charts(logs.episodes, own_score, metric_of)
     if charts and not any((np.diff(columns["seed"]) == 0).any() for columns in curves.values()):
         return charts  # each seed was graded only once
     graded = [name for name in metrics if any(name in columns for columns in curves.values())]
     graded = [name for name in graded if not name.startswith("training_")] or ["return"]
-    return charts + [learning_chart(name, curves, levels, along) for name in graded]
+    return charts + [learning_chart(metric_of(name), curves, levels, along, logs.goal_steps) for name in graded]

@@ -3,12 +3,14 @@
 import logging
 from typing import Any
 
-from rlkit.display.move_values import TRUTH, noun_of
+from rlkit.display.legends import shaped_reward, value_legend
+from rlkit.display.meanings import Meanings
+from rlkit.display.move_values import noun_of
 from rlkit.display.playback import STORED_STEPS, Frame, frames, pace, usual_episodes
 from rlkit.display.report.learned import learned, weight_table
 from rlkit.display.report.observation_maps import observation_maps
 from rlkit.display.report.pages import render
-from rlkit.display.report.progress import axis_of, learning_chart, levels_of, progress_charts, random_grade
+from rlkit.display.report.progress import Logs, axis_of, learning_chart, levels_of, progress_charts, random_grade
 from rlkit.display.report.svg import reel
 from rlkit.display.retraining import agent_after, early_point
 from rlkit.display.verdict import verdict
@@ -16,6 +18,7 @@ from rlkit.errors import BadInput
 from rlkit.grading.grader import VALUE_ERROR
 from rlkit.runs.commands import reproducing
 from rlkit.runs.run import Run, score_name
+from rlkit.sweeps.statistics import goal_steps
 from rlkit.training.players import examined, with_search
 
 log = logging.getLogger("rlkit")
@@ -44,10 +47,15 @@ def _played(run: Run) -> dict[str, Any]:
     return {
         "reels": {title.capitalize(): reel(each, pace(each[0].picture, players)) for title, each in replays.items()},
         "learned": shown,
-        "truth": TRUTH * has_truth,
+        "legend": value_legend(agent, has_truth, shaped_reward(run)),
         "weights": weight_table(run.agent),
         "maps": [] if shown.charts else observation_maps(agent),
     }
+
+
+def _logs(run: Run) -> Logs:
+    label, steps = run.config["learner"]["name"], goal_steps(run.runs)[0] if run.config["evaluate_every"] != 0 else None
+    return Logs({label: run.curves}, {label: run.episodes}, {label: steps})
 
 
 def run_page(run: Run) -> str:
@@ -59,13 +67,12 @@ def run_page(run: Run) -> str:
         unplayable = str(error)
         log.warning(f"The report has no replay. {error}")
     errors = [] if run.result.get("states_look_alike") else [VALUE_ERROR]
-    label = run.config["learner"]["name"]
     metrics = dict.fromkeys([*run.result["goal"], score_name(run.result), "return", *errors])
     return render(
         "run.html",
         verdict=verdict(run),
         charts=progress_charts(
-            metrics, {label: run.curves}, {label: run.episodes}, levels_of(run, by_chance), axis_of(run.config)
+            metrics, _logs(run), levels_of(run, by_chance), axis_of(run.config), Meanings(run.result).__getitem__
         ),
         unplayable=unplayable,
         seed=run.seed,
@@ -78,7 +85,6 @@ def run_page(run: Run) -> str:
 
 def run_card(run: Run) -> str:
     """The verdict and one curve. It plays nothing, so it is quick."""
-    chart = learning_chart(
-        score_name(run.result), {run.config["learner"]["name"]: run.curves}, levels_of(run, {}), axis_of(run.config)
-    )
+    logs, metric = _logs(run), Meanings(run.result)[score_name(run.result)]
+    chart = learning_chart(metric, logs.curves, levels_of(run, {}), axis_of(run.config), logs.goal_steps)
     return render("card.html", verdict=verdict(run), chart=chart)

@@ -3,27 +3,37 @@
 import collections
 import functools
 import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rlkit.compiler.choice import compiling
-from rlkit.display.ranking import legend, ranking, settings_of
+from rlkit.contracts.picture import Grid, Scene
+from rlkit.display.answer import answer_of
+from rlkit.display.comparison import bars_of, differing, typical_episodes
+from rlkit.display.figures import as_certain, bar_spans
+from rlkit.display.meanings import Metric
+from rlkit.display.playback import pace
+from rlkit.display.ranking import has_goal, legend, metric_in, name_of, ranking, settings_of
 from rlkit.display.report.charts import MOST_CURVES, Chart
 from rlkit.display.report.curves import Columns, spread
 from rlkit.display.report.heat import Heat, patches
+from rlkit.display.report.learned import Learned, learned
 from rlkit.display.report.observation_maps import observation_maps
 from rlkit.display.report.pages import render
-from rlkit.display.report.progress import Levels, axis_of, levels_of, progress_charts, random_grade
-from rlkit.display.verdict import as_certain
+from rlkit.display.report.progress import Levels, Logs, axis_of, levels_of, progress_charts, random_grade
+from rlkit.display.report.svg import reel
 from rlkit.errors import BadInput
+from rlkit.grading.solver import model_of
 from rlkit.runs.commands import reproducing
 from rlkit.runs.run import Run
 from rlkit.storage.files import read_columns
 from rlkit.sweeps.summary import Row, Summary
 from rlkit.training.players import examined
+
+MOST_TYPICAL = 6  # jobs whose play is shown
 
 
 class Section(NamedTuple):
@@ -35,24 +45,13 @@ class Section(NamedTuple):
     heats: list[Heat]
     command: str
     maps: list[Heat]
-
-
-def _choices(rows: list[Row]) -> dict[str, list[str]]:
-    """The settings that differ among these jobs, each with its values in the order in which they were swept."""
-    rows = sorted(rows, key=lambda row: row.number)
-    choices = {key: list(dict.fromkeys(row.varied[key] for row in rows)) for key in rows[0].varied}
-    return {key: values for key, values in choices.items() if len(values) > 1}
-
-
-def _label(row: Row, keys: list[str]) -> str:
-    """Short enough for a legend: `alpha` for `learner.alpha`, unless that could be mistaken."""
-    endings = [key.rpartition(".")[2] for key in keys]
-    names = endings if len(set(endings)) == len(keys) else keys
-    return " ".join([f"job {row.number}", *(f"{name}={row.varied[key]}" for name, key in zip(names, keys))])
+    bars: list[Any]
+    typical: Learned
+    reels: dict[str, Any]
 
 
 def _heat(rows: list[Row], metric: str, numbers: list[float], text: Callable[[float], str]) -> Heat:
-    choices = _choices(rows)
+    choices = differing(rows)
     down, across, *others = sorted(choices, key=lambda key: -len(choices[key]))
     cells = collections.defaultdict(list)
     for row, number in zip(rows, numbers):
@@ -64,14 +63,16 @@ def _heat(rows: list[Row], metric: str, numbers: list[float], text: Callable[[fl
 
 
 def _heats(rows: list[Row]) -> list[Heat]:
-    if len(_choices(rows)) < 2:
+    if len(differing(rows)) < 2:
         return []
     score, scores = rows[0].score, [row.metrics[row.score] for row in rows]
     usual = sorted(scores, key=lambda each: (each.high or 0) - (each.low or 0))[len(scores) // 2]
-    heats = [_heat(rows, score, [each.mean for each in scores], functools.partial(as_certain, score, usual))]
-    if any(row.goal_steps for row in rows):
+    heats = [
+        _heat(rows, score, [each.mean for each in scores], functools.partial(as_certain, metric_in(rows, score), usual))
+    ]
+    if has_goal(rows) and any(row.goal_steps for row in rows):
         steps = [np.nan if row.goal_steps is None else row.goal_steps for row in rows]
-        heats.append(_heat(rows, "steps to goal", steps, "{:,.0f}".format))
+        heats.append(_heat(rows, "training steps until the goal was met", steps, "{:,.0f}".format))
     return heats
 
 
@@ -90,18 +91,56 @@ def _from_leader(summary: Summary, rows: list[Row]) -> tuple[Levels, str, list[H
     return levels, command, maps
 
 
-def _section(summary: Summary, game: str, rows: list[Row]) -> Section:
-    drawn = [rows[place] for place in spread(len(rows), MOST_CURVES)]
-    keys, (levels, command, maps) = list(_choices(rows)), _from_leader(summary, rows)
+def _typical(summary: Summary, rows: list[Row]) -> tuple[Learned, dict[str, Any]]:
+    """Each job's way over a map or through a scene. Where other things move too, it is a replay."""
+    charts, stills, reels = [], [], {}
+    for label, run, shown in typical_episodes(summary, rows) if 1 < len(rows) <= MOST_TYPICAL else ():
+        picture = shown[0].picture
+        if isinstance(picture, str) or not picture.focus or (isinstance(picture, Grid) and len(picture.rows) < 2):
+            break
+        with compiling(run.setup.mode):
+            if isinstance(picture, Scene) and model_of(run.setup.exam_game):
+                reels[label] = reel(shown, pace(picture, 1))
+                continue
+            found = learned(run.examined, {"": shown})
+        charts += [each._replace(title=label, note=f"{shown[-1].status} {each.note}") for each in found.charts]
+        stills += [each._replace(title=label) for each in found.stills if isinstance(picture, Scene)]
+    return Learned(charts, stills), reels
 
-    def logs(name: str) -> dict[str, Columns]:
-        files = {_label(row, keys): summary.path / row.folder / name for row in drawn}
+
+def _bars(summary: Summary, rows: list[Row]) -> Iterator[tuple[Metric, float, list[Any]]]:
+    for shown in filter(None, (bars_of(rows, name) for name in summary.shown_metrics())):
+        zero, lengths = bar_spans(shown.numbers)
+        yield shown.metric, zero, list(zip(shown.labels, shown.texts, lengths))
+
+
+def _section(summary: Summary, game: str, rows: list[Row]) -> Section:
+    keys, (levels, command, maps) = list(differing(rows)), _from_leader(summary, rows)
+    places = spread(len(rows), MOST_CURVES)
+    drawn = {f"job {rows[at].number} {name_of(rows[at], keys) * bool(keys)}".strip(): rows[at] for at in places}
+
+    def columns(name: str) -> dict[str, Columns]:
+        files = {label: summary.path / row.folder / name for label, row in drawn.items()}
         return {label: read_columns(file) for label, file in files.items() if name == "curves.csv" or file.exists()}
 
-    along = axis_of(*(summary.plan.jobs[row.number].config or {} for row in drawn))
-    charts = progress_charts(summary.shown_metrics(), logs("curves.csv"), logs("episodes.csv"), levels, along)
+    along = axis_of(*(summary.plan.jobs[row.number].config or {} for row in drawn.values()))
+    goal_steps = {label: row.goal_steps for label, row in drawn.items() if has_goal(rows)}
+    logs = Logs(columns("curves.csv"), columns("episodes.csv"), goal_steps)
+    charts = progress_charts(summary.shown_metrics(), logs, levels, along, functools.partial(metric_in, rows))
     note = f"The curves are {len(drawn)} of {len(rows):,} jobs, evenly spread from best to worst."
-    return Section(game, note * (len(drawn) < len(rows)), charts, _heats(rows), command, maps)
+    typical, reels = _typical(summary, rows)
+    maps = [] if typical.charts else maps
+    return Section(
+        game,
+        note * (len(drawn) < len(rows)),
+        charts,
+        _heats(rows),
+        command,
+        maps,
+        [*_bars(summary, rows)],
+        typical,
+        reels,
+    )
 
 
 def sweep_page(summary: Summary) -> str:
@@ -110,9 +149,10 @@ def sweep_page(summary: Summary) -> str:
         "sweep.html",
         summary=summary,
         title=f"A sweep over {', '.join(summary.varied)}" if summary.varied else "A sweep",
+        answer=answer_of(summary),
         headings=headings,
         lines=lines,
-        legend=legend(summary),
+        legend=legend(summary) if summary.ranked else [],
         others=[(row, settings_of(row)) for row in summary.others],
         sections=[_section(summary, game, rows) for game, rows in summary.groups.items()],
     )

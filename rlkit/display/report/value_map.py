@@ -4,11 +4,12 @@ import itertools
 from typing import Any
 
 import numpy as np
-from matplotlib import colors, patheffects
+from matplotlib import colors, patches, patheffects
 from matplotlib.axes import Axes
 
 from rlkit.compiler.primitives import Array
 from rlkit.contracts.picture import Grid, Scene
+from rlkit.display.figures import amount
 from rlkit.display.pictures.drawing import Drawing, Label
 from rlkit.display.pictures.palette import COLOURS, of_text
 from rlkit.display.pictures.window import size_of
@@ -16,7 +17,17 @@ from rlkit.display.report.charts import Chart, as_svg, styled
 from rlkit.display.report.svg import Still, as_picture
 from rlkit.display.report.value_grid import Place, ValueGrid
 
-MOST_LABELLED = 30  # cells across
+MOST_LABELLED, MOST_NUMBERED = 30, 18  # cells across
+NUMBERED = 13  # points: a cell with room for a sign of this size gets its value too
+CENTRED: dict[str, Any] = {"ha": "center", "va": "center", "zorder": 4}
+
+
+def _brief(value: float) -> str:
+    return (
+        f"{value:.0f}"
+        if abs(value) >= 9.95
+        else amount(value, 1 if abs(value) >= 1 else 2).replace("0.", ".", abs(value) < 1)
+    )
 
 
 def _shade(axes: Axes, values: Array, extent: Any = None) -> None:
@@ -31,7 +42,7 @@ def _over_grid(axes: Axes, grid: Grid, value_grid: ValueGrid, path: list[Place])
     ground, values = np.ones((height, width, 3)), np.full((height, width), np.nan)
     shades = {name: colors.to_rgb(colour) for name, colour in COLOURS.items()}
     size = min(18, 230 / max(width, 1.2 * height))
-    outline = [patheffects.withStroke(linewidth=size / 7, foreground=COLOURS["ink"])]
+    outline = [patheffects.withStroke(linewidth=size / 9, foreground=COLOURS["ink"])]
     for row, cells in enumerate(grid.rows):
         for column, cell in enumerate(cells):
             ground[row, column] = shades[cell.background]
@@ -39,13 +50,29 @@ def _over_grid(axes: Axes, grid: Grid, value_grid: ValueGrid, path: list[Place])
             if max(height, width) <= MOST_LABELLED:
                 sign = value_grid.signs.get((row, column))
                 style: Any = {"color": "white", "path_effects": outline} if sign else {"color": of_text(cell.colour)}
-                axes.text(column, row, sign or cell.text, size=size, ha="center", va="center", **style)
+                has_number = bool(sign) and size >= NUMBERED
+                axes.text(
+                    column,
+                    row - 0.18 * has_number,
+                    sign or cell.text,
+                    size=size * (0.7 if has_number else 1),
+                    **CENTRED,
+                    **style,
+                )
+                if has_number:
+                    axes.text(column, row + 0.27, _brief(values[row, column]), size=0.55 * size, **CENTRED, **style)
     axes.imshow(ground, interpolation="none")
     _shade(axes, values)
     rows, columns = zip(*(place for place, _ in itertools.groupby(path)))
     axes.plot(columns, rows, color=COLOURS["orange"], lw=max(size / 4, 1), solid_capstyle="round")
-    arrows = "Each cell shows the move that it prefers. " * (max(height, width) <= MOST_LABELLED)
-    return f"{arrows}The line is the trained agent's way. It never stood on a white cell."
+    axes.add_patch(
+        patches.Rectangle(
+            (columns[0] - 0.5, rows[0] - 0.5), 1, 1, fill=False, color=COLOURS["red"], lw=2.5, clip_on=False, zorder=3
+        )
+    )
+    shown = f"Each cell shows the move that it prefers{', and its value' * (size >= NUMBERED)}. "
+    gaps = " It never stood on a white cell." * bool((np.isnan(values) & (ground == 1).all(axis=2)).any())
+    return f"{shown * (max(height, width) <= MOST_LABELLED)}The line is its way, from the start in the red frame.{gaps}"
 
 
 def _gaps(value_grid: ValueGrid, scene: Scene) -> list[float]:
@@ -62,7 +89,13 @@ def _over_scene(axes: Axes, scene: Scene, value_grid: ValueGrid) -> str:
         np.histogram2d(y, x, bins, [(0, scene.height), (0, scene.width)], weights=weights)[0]
         for weights in (list(value_grid.values.values()), None)
     )
-    _shade(axes, sums / np.where(counts, counts, np.nan), extent)
+    _shade(axes, means := sums / np.where(counts, counts, np.nan), extent)
+    middle = (np.nanmin(means) + np.nanmax(means)) / 2
+    for row, column in np.argwhere(counts) if max(bins) <= MOST_NUMBERED else ():
+        place, mean = ((column + 0.5) * scene.width / bins[1], (row + 0.5) * scene.height / bins[0]), means[row, column]
+        axes.text(
+            *place, _brief(mean), size=min(10, 110 / max(bins)), color="black" if mean > middle else "white", **CENTRED
+        )
     return "For the same places as the best moves, as a mean over the states seen at each."
 
 

@@ -4,6 +4,9 @@ function span(text, children = []) {
   return element;
 }
 
+const players = new Map(); // for each replay, the function that moves it by some steps
+let touched = null;
+
 for (const replay of document.querySelectorAll(".replay")) {
   const part = (selector) => replay.querySelector(selector);
   const { shapes, frames, pace } = JSON.parse(part("script").textContent);
@@ -28,7 +31,7 @@ for (const replay of document.querySelectorAll(".replay")) {
   const setPlaying = (playing) => {
     clearInterval(timer);
     timer = playing ? setInterval(advance, 1000 / pace) : null;
-    part("button").textContent = playing ? "Pause" : "Play";
+    part(".play").textContent = playing ? "Pause" : "Play";
   };
 
   const advance = () => {
@@ -37,14 +40,35 @@ for (const replay of document.querySelectorAll(".replay")) {
     if (isAtEnd()) setPlaying(false);
   };
 
-  part("button").addEventListener("click", () => {
+  part(".play").addEventListener("click", () => {
     if (isAtEnd()) scrubber.valueAsNumber = 0;
     show();
     setPlaying(timer === null);
   });
-  scrubber.addEventListener("input", () => {
+  const stepBy = (steps) => {
     setPlaying(false);
+    scrubber.valueAsNumber += steps;
     show();
-  });
+  };
+  scrubber.addEventListener("input", () => stepBy(0));
+  part(".back").addEventListener("click", () => stepBy(-1));
+  part(".forward").addEventListener("click", () => stepBy(1));
+  for (const event of ["pointerdown", "focusin"]) replay.addEventListener(event, () => (touched = replay));
+  window.addEventListener("pageshow", () => setTimeout(show)); // after Back, a browser may put the slider where it was
+  players.set(replay, stepBy);
   show();
 }
+
+function heightInView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return Math.min(bottom, window.innerHeight) - Math.max(top, 0);
+}
+
+document.addEventListener("keydown", (event) => {
+  const steps = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  const inView = [...players.keys()].filter((replay) => heightInView(replay) > 0);
+  if (!steps || event.altKey || event.ctrlKey || event.metaKey || inView.length === 0) return;
+  const mostInView = inView.reduce((one, other) => (heightInView(other) > heightInView(one) + 100 ? other : one));
+  players.get(inView.includes(touched) ? touched : mostInView)(steps);
+  event.preventDefault();
+});

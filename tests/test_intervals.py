@@ -5,8 +5,10 @@ import pytest
 from helpers import over_seeds, train
 from scipy import stats
 
+from rlkit.display.figures import with_interval
+from rlkit.display.meanings import Meanings
 from rlkit.display.report.curves import over_training
-from rlkit.display.verdict import verdict, with_interval
+from rlkit.display.verdict import verdict
 from rlkit.grading.intervals import Estimate, of_batches, of_count, of_mean
 from rlkit.sweeps.statistics import estimate
 

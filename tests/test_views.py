@@ -13,7 +13,8 @@ from rich.console import Console
 import rlkit
 from rlkit import Cell, Grid
 from rlkit.display.explanation import explanations
-from rlkit.display.move_values import MoveValues, Option, amount, weights_of
+from rlkit.display.figures import amount
+from rlkit.display.move_values import MoveValues, Option, weights_of
 from rlkit.display.pictures.characters import characters
 from rlkit.display.pictures.panel import panel
 from rlkit.display.pictures.window import window

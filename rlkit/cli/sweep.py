@@ -61,13 +61,10 @@ def show(summary: Summary) -> None:
     if summary.ranked:
         headings, lines = ranking(summary)
         print_table(out, headings, lines, range(2, 2 + len(summary.varied)))
-        out.print("\n".join(["", *legend(summary)]), style="dim")
+        out.print("\n".join(["", *legend(summary), *summary.notes]), style="dim")
         for game, rows in summary.groups.items() if len(summary.ranked) <= MOST_BARS else ():
-            out.print()
             print_picture(out, summary, game, rows)
         out.print(f"\n{answer_of(summary)}", style="bold")
-        for note in summary.notes:
-            out.print(note)
     for row in summary.others:
         if row.status == "skipped":
             out.print(f"Skipped job {row.folder} ({settings_of(row)}): {row.reason}")

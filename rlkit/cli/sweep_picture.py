@@ -1,4 +1,4 @@
-"""The picture at the end of a sweep in the terminal: the jobs' ways on a small map, or else their scores as bars."""
+"""The picture at the end of a sweep in the terminal: the jobs' scores as bars, and their ways on a small map."""
 
 from rich.cells import cell_len
 from rich.columns import Columns
@@ -36,8 +36,8 @@ def _way(typical: Typical) -> Text | None:
 def _print_bars(out: Console, game: str, shown: Bars) -> None:
     labels, texts = (max(map(cell_len, each)) for each in (shown.labels, shown.texts))
     width = min(max(out.width - labels - texts - 4, SHORTEST_BAR), LONGEST_BAR)
-    out.print(f"{shown.metric.name}{f' on {game}' * bool(game)}", style="dim")
-    for label, text, bar in zip(shown.labels, shown.texts, bars(shown.numbers, width)):
+    out.print(f"\n{shown.metric.name}{f' on {game}' * bool(game)}", style="dim")
+    for label, text, bar in zip(shown.labels, shown.texts, bars(shown.numbers, width, shown.reach)):
         out.print(
             Text.assemble(
                 f"{label}{' ' * (labels - cell_len(label))}  {text:>{texts}} ", (bar.rstrip(), COLOURS["blue"])
@@ -47,13 +47,13 @@ def _print_bars(out: Console, game: str, shown: Bars) -> None:
 
 def print_picture(out: Console, summary: Summary, game: str, rows: list[Row]) -> None:
     """Only an experiment's ways are shown, since its agents have to be opened for that."""
+    if shown := next(bars_of(summary, rows), None):
+        _print_bars(out, game, shown)
     ways = []
     for typical in typical_episodes(summary, rows) if summary.plan.question and 1 < len(rows) <= MOST_WAYS else ():
         if not (way := _way(typical)):
             break
         ways.append(way)
     if len(ways) == len(rows):
-        out.print("The way that a typical seed takes after training", style="dim")
+        out.print("\nThe way that a typical seed takes after training", style="dim")
         out.print(Columns(ways, padding=(0, 4)))
-    elif shown := bars_of(rows, rows[0].score):
-        _print_bars(out, game, shown)

@@ -7,13 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from rlkit.compiler.primitives import Array
-from rlkit.display.figures import as_certain, figure, listed
+from rlkit.display.figures import briefly, figure, listed
 from rlkit.display.meanings import Meanings, Metric
-from rlkit.display.ranking import name_of
+from rlkit.display.ranking import GOAL_STEPS, name_of
 from rlkit.sweeps.statistics import are_distinguishable
 from rlkit.sweeps.summary import Row, Summary
 
-GOAL_STEPS = "goal_steps"
 EXTREMES = {"highest": max, "lowest": min}
 MOST_NAMED = 2  # of jobs that tie
 BRANCH = r"((?:[^{}|]|\{[^{}|]*\})*)"
@@ -39,7 +38,7 @@ def _figure_of(row: Row, name: str, is_median: bool) -> Term:
     metric = Meanings(row.result)[name]
     if is_median:
         return Term(median := float(np.median(row.values[name])), figure(metric, median))
-    return Term(row.metrics[name].mean, as_certain(metric, row.metrics[name]), row.values[name])
+    return Term(row.metrics[name].mean, briefly(metric, row.metrics[name]), row.values[name])
 
 
 def _term(summary: Summary, said: str) -> Term:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from rlkit.compiler.choice import compiling
-from rlkit.display.figures import as_certain
+from rlkit.display.figures import briefly
 from rlkit.display.meanings import Metric
 from rlkit.display.playback import STORED_STEPS, Frame, frames
-from rlkit.display.ranking import metric_in, name_of
+from rlkit.display.ranking import GOAL_STEPS, has_goal, metric_in, name_of
 from rlkit.errors import BadInput
 from rlkit.runs.run import Run
 from rlkit.sweeps.summary import Row, Summary
@@ -23,6 +23,10 @@ class Bars(NamedTuple):
     labels: list[str]
     numbers: list[float]
     texts: list[str]
+
+    @property
+    def reach(self) -> float:
+        return float(self.metric.is_share)
 
 
 class Typical(NamedTuple):
@@ -40,13 +44,25 @@ def differing(rows: list[Row]) -> dict[str, list[str]]:
     return {key: values for key, values in choices.items() if len(values) > 1}
 
 
-def bars_of(rows: list[Row], name: str) -> Bars | None:
-    """None if there is nothing to compare, or too much."""
-    if not (1 < len(rows) <= MOST_BARS and all(name in row.metrics for row in rows)):
-        return None
-    metric, keys, found = metric_in(rows, name), list(differing(rows)), [row.metrics[name] for row in rows]
-    labels = [name_of(row, keys) for row in rows]
-    return Bars(metric, labels, [each.mean for each in found], [as_certain(metric, each) for each in found])
+def _until_goal(rows: list[Row], labels: list[str]) -> Bars:
+    steps = [row.goal_steps for row in rows]
+    never = 1.25 * max(each or 1 for each in steps)
+    texts = ["never" if each is None else f"{each:,.0f}" for each in steps]
+    metric = Metric("steps until the goal was met", "for half of the seeds; the shorter the bar, the sooner")
+    return Bars(metric, labels, [never if each is None else each for each in steps], texts)
+
+
+def bars_of(summary: Summary, rows: list[Row]) -> Iterator[Bars]:
+    """The most telling first. There are none if there is nothing to compare, or too much."""
+    if not 1 < len(rows) <= MOST_BARS:
+        return
+    labels = [name_of(row, list(differing(rows))) for row in rows]
+    if GOAL_STEPS in (summary.plan.answer or "") and has_goal(rows):
+        yield _until_goal(rows, labels)
+    for name in dict.fromkeys([rows[0].score, *summary.shown_metrics()]):
+        if all(name in row.metrics for row in rows):
+            metric, found = metric_in(rows, name), [row.metrics[name] for row in rows]
+            yield Bars(metric, labels, [each.mean for each in found], [briefly(metric, each) for each in found])
 
 
 def typical_episodes(summary: Summary, rows: list[Row]) -> Iterator[Typical]:

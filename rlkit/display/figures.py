@@ -24,7 +24,9 @@ def percent(share: float, decimals: int) -> float:
 
 
 def percentage(share: float) -> str:
-    return f"{percent(share, 1):.1f}".removesuffix(".0") + "%"
+    shown = percent(share, 1)
+    sign = "" if f"{shown:.1f}" == f"{100 * share:.1f}" else "<" if share < 0.5 else ">"
+    return f"{sign}{shown + 0.0:.1f}".removesuffix(".0") + "%"
 
 
 def amount(value: float, decimals: int = 3) -> str:
@@ -64,16 +66,21 @@ def as_certain(metric: Metric, value: Estimate, number: float | None = None) -> 
     return _rounded(metric, value.mean if number is None else number, value)
 
 
+def briefly(metric: Metric, value: Estimate) -> str:
+    """For a sentence or a bar, where no interval stands beside it."""
+    return min(figure(metric, value.mean), as_certain(metric, value), key=len)
+
+
 def with_interval(metric: Metric, value: Estimate) -> str:
-    if value.low is None or value.high is None or value.high - value.low < 1e-9:
+    if value.low is None or value.high is None or figure(metric, value.low) == figure(metric, value.high):
         return figure(metric, value.mean)
     low, high = (_rounded(metric, end, value, is_end=True) for end in (value.low, value.high))
     return f"{as_certain(metric, value)} ({low} to {high})"
 
 
-def bar_spans(values: list[float]) -> tuple[float, list[float]]:
-    """For bars that start at 0: where that lies between the left end and the right, and each bar's signed length."""
+def bar_spans(values: list[float], reach: float = 0) -> tuple[float, list[float]]:
+    """For bars from 0 with room up to at least `reach`: where 0 lies, and each signed length, as shares of the width."""
     finite = [value if math.isfinite(value) else 0.0 for value in values]
-    low, high = min(0, *finite), max(0, *finite)
+    low, high = min(0, *finite), max(reach, *finite)
     span = high - low or 1.0
     return -low / span, [value / span for value in finite]

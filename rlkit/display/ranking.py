@@ -6,7 +6,7 @@ from rlkit.display.verdict import goal_text
 from rlkit.sweeps.statistics import interquartile_mean
 from rlkit.sweeps.summary import Row, Summary
 
-GOAL = "goal met after"
+GOAL, GOAL_STEPS = "goal met after", "goal_steps"  # as a heading, and as a figure in an answer
 
 
 def settings_of(row: Row) -> str:
@@ -31,8 +31,10 @@ def metric_in(rows: list[Row], name: str) -> Metric:
 def _goal_steps(row: Row) -> str:
     if not row.goal or row.never == row.seeds:
         return "never" if row.goal else ""
-    median = "never" if row.goal_steps is None else f"{row.goal_steps:,.0f}"
-    return f"{median} ({row.seeds - row.never:,} of {row.seeds:,} seeds)" if row.never else median
+    some = f"{row.seeds - row.never:,} of {row.seeds:,} seeds"
+    if row.goal_steps is None:
+        return f"too few ({some})"
+    return f"{row.goal_steps:,.0f} steps" + f" ({some})" * bool(row.never)
 
 
 def has_goal(rows: list[Row]) -> bool:

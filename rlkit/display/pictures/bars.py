@@ -15,15 +15,12 @@ def _leftwards(cells: float) -> str:
     return "▐" * half + "█" * whole
 
 
-def bars(values: list[float], width: int) -> list[str]:
+def bars(values: list[float], width: int, reach: float = 0) -> list[str]:
     """However small a number is, its bar shows on which side of 0 it lies."""
-    zero, lengths = bar_spans(values)
-    room = width - 1
+    (zero, lengths), room = bar_spans(values, reach), width - 1
     left = min(max(round(zero * room), int(min(lengths) < 0)), room - int(max(lengths) > 0))
-    unit = min(
-        (cells / abs(end) for cells, end in ((left, min(lengths)), (room - left, max(lengths))) if cells and end),
-        default=0,
-    )
+    sides = (left, zero), (room - left, 1 - zero)
+    unit = min((cells / share for cells, share in sides if cells and share), default=0)
     return [
         (_leftwards(-length * unit) * (length < 0)).rjust(left)
         + "│"

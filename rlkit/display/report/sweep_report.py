@@ -109,8 +109,8 @@ def _typical(summary: Summary, rows: list[Row]) -> tuple[Learned, dict[str, Any]
 
 
 def _bars(summary: Summary, rows: list[Row]) -> Iterator[tuple[Metric, float, list[Any]]]:
-    for shown in filter(None, (bars_of(rows, name) for name in summary.shown_metrics())):
-        zero, lengths = bar_spans(shown.numbers)
+    for shown in bars_of(summary, rows):
+        zero, lengths = bar_spans(shown.numbers, shown.reach)
         yield shown.metric, zero, list(zip(shown.labels, shown.texts, lengths))
 
 

@@ -4,7 +4,7 @@ import itertools
 from typing import Any
 
 import numpy as np
-from matplotlib import colors, patches, patheffects
+from matplotlib import colors, patheffects
 from matplotlib.axes import Axes
 
 from rlkit.compiler.primitives import Array
@@ -26,7 +26,7 @@ def _brief(value: float) -> str:
     return (
         f"{value:.0f}"
         if abs(value) >= 9.95
-        else amount(value, 1 if abs(value) >= 1 else 2).replace("0.", ".", abs(value) < 1)
+        else amount(value, 1 if abs(value) >= 1 else 2).replace("0.", ".", int(abs(value) < 1))
     )
 
 
@@ -65,14 +65,11 @@ def _over_grid(axes: Axes, grid: Grid, value_grid: ValueGrid, path: list[Place])
     _shade(axes, values)
     rows, columns = zip(*(place for place, _ in itertools.groupby(path)))
     axes.plot(columns, rows, color=COLOURS["orange"], lw=max(size / 4, 1), solid_capstyle="round")
-    axes.add_patch(
-        patches.Rectangle(
-            (columns[0] - 0.5, rows[0] - 0.5), 1, 1, fill=False, color=COLOURS["red"], lw=2.5, clip_on=False, zorder=3
-        )
-    )
+    badge = {"boxstyle": "square,pad=0.15", "facecolor": COLOURS["paper"], "linewidth": 0.8}
+    axes.text(columns[0] - 0.4, rows[0] - 0.4, "S", size=max(0.5 * size, 7), bbox=badge, **CENTRED | {"zorder": 5})
     shown = f"Each cell shows the move that it prefers{', and its value' * (size >= NUMBERED)}. "
     gaps = " It never stood on a white cell." * bool((np.isnan(values) & (ground == 1).all(axis=2)).any())
-    return f"{shown * (max(height, width) <= MOST_LABELLED)}The line is its way, from the start in the red frame.{gaps}"
+    return f"{shown * (max(height, width) <= MOST_LABELLED)}The line is its way, from the start S.{gaps}"
 
 
 def _gaps(value_grid: ValueGrid, scene: Scene) -> list[float]:

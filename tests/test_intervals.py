@@ -63,4 +63,4 @@ def test_each_sampled_figure_has_its_own_number_of_games():
     ],
 )
 def test_digits_follow_the_interval(metric, found, text):
-    assert with_interval(metric, Estimate(*found)) == text
+    assert with_interval(Meanings({})[metric], Estimate(*found)) == text

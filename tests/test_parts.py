@@ -139,3 +139,10 @@ def add_a_quarter(counter):
 def test_compiled_code_never_cuts_a_float_to_a_whole_number():
     with pytest.raises(rlkit.BadInput, match=r"test_parts.py, line \d+:\ntotal is given a float"):
         add_a_quarter(Counter())
+
+
+@given(st.lists(st.floats(-800, 800), min_size=1, max_size=9), st.sampled_from([1, 0.01]))
+def test_softmax_is_the_usual_one(values, scale):
+    values = scale * np.array(values)
+    rlkit.softmax(values, chances := np.zeros(len(values)))
+    assert chances == pytest.approx(np.exp(values - values.max()) / np.exp(values - values.max()).sum(), 1e-9, 1e-13)

@@ -71,7 +71,7 @@ def test_wrong_input_asks_again_and_the_end_of_input_leaves(runs):
     child.sendline("?")
     child.expect(PROMPT)
     hint = plain(child.before)
-    assert re.search(r"a2 +0\.\d+ █+ +1\n", hint)
+    assert re.search(r"a2 +0\.\d+★ +│█+\S? +1\n", hint)
     assert max(map(len, hint.splitlines())) <= 80
     child.sendline("A2")
     child.expect("The agent plays")
@@ -90,8 +90,16 @@ def test_ctrl_c_leaves_a_game(runs):
 
 def test_a_game_for_one_is_played_alone(runs, process):
     outcome = process("play", runs / "cliff", input="\n".join(["up", *["right"] * 11, "down"]))
-    assert "Over after 13 steps with a score of -13." in outcome.out
+    assert "Over after 13 steps with a score of -13: the goal is reached." in outcome.out
     assert process("play", runs / "cliff", "--second").status == 2
+
+
+def test_arrow_keys_need_no_enter(runs):
+    child = terminal("play", runs / "cliff")
+    for step, key in enumerate(["\x1b[A", "r\r", *["\x1b[C"] * 10, "\x1b[B"]):
+        child.expect(f"(?s)step {step}, score.*Your move:")
+        child.send(key)
+    assert status(child) == 0 and "Over after 13 steps" in plain(child.before)
 
 
 def test_watch_draws_every_step(runs):

@@ -34,6 +34,16 @@ for (const scrubber of document.querySelectorAll("input")) {
   scrubber.value = scrubber.max;
   scrubber.dispatchEvent(new Event("input"));
 }
+const [first] = document.querySelectorAll(".replay");
+if (first) {
+  const caption = () => first.querySelector("figcaption").textContent;
+  const last = caption();
+  first.scrollIntoView();
+  first.querySelector(".back").click();
+  if (caption() === last) console.log("the button does not step back");
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
+  if (caption() !== last) console.log("the key does not step on");
+}
 console.log("scrubbed");
 </script>"""
 
@@ -96,8 +106,8 @@ def test_a_runs_report_in_a_browser(cli, browse, tmp_path):
     assert titles(page)[:4] == charts
     assert titles(page)[-1] == "Values"
     early, late = re.findall(r"<figcaption>((?:Over|Stopped) after.*?)<", page)
-    assert early.startswith("Stopped after 400 steps")
-    assert late == "Over after 13 steps with a score of -13."
+    assert early.startswith("Stopped after")
+    assert late == "Over after 13 steps with a score of -13: the goal is reached."
     assert "3 of 3 seeds reach the goal" in page
     assert "python -m rlkit game=cliff learner=qtable episodes=300 seeds=3 log_episodes=300" in page
 

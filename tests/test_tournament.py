@@ -12,6 +12,10 @@ from hypothesis import strategies as st
 from own_boards import Race, Row
 
 import rlkit
+from rlkit.compiler.choice import compiling
+from rlkit.grading.contest import contest_in
+from rlkit.grading.duel import Solution
+from rlkit.grading.model import listed
 from rlkit.storage.files import read_tree, write_tree
 from rlkit.tournaments.pairings import Results
 from rlkit.tournaments.ratings import fitted, rated
@@ -57,8 +61,52 @@ def test_equal_players_share_the_points_since_both_seats_get_the_same_luck():
 
 def test_points_on_the_way_are_added_up():
     # The first seat has two of the three moves. Against 1 point, random's 0, 1 or 2 get a quarter, half and quarter.
-    table = rlkit.tournament("minimax", "random", game=Row, games=2000, openings=0).table()
-    assert (table["wins"][0], table["draws"][0]) == pytest.approx(((1 + 0.25) / 2, 0.25), abs=0.03)
+    table = rlkit.tournament("minimax", "random", game=Row).table()
+    assert (table["wins"][0], table["draws"][0]) == ((1 + 0.25) / 2, 0.25)
+
+    class Unlisted(Row):
+        finite = False
+
+    table = rlkit.tournament("minimax", "random", game=Unlisted, games=1000, openings=0).table()
+    assert (table["wins"][0], table["draws"][0]) == pytest.approx(((1 + 0.25) / 2, 0.25), abs=0.04)
+
+
+@given(st.lists(st.tuples(st.integers(-2, 2), st.integers(-2, 2), st.booleans()), min_size=6, max_size=6))
+def test_running_scores_give_the_results_of_all_games_played_out(rules):
+    class Three(rlkit.Game):
+        """Three moves. Each pays one of two scores by a coin, and may keep the turn."""
+
+        players, move_count, observation = 2, 2, (rlkit.Number("round", 0, 3), rlkit.Number("player", 0, 1))
+
+        def start(self, rng):
+            return 0, 0
+
+        def player(self, state):
+            return state[1]
+
+        def outcomes(self, state, move, rng):
+            *scores, again = rules[2 * state[0] + move]
+            after = state[0] + 1, state[1] if again else 1 - state[1]
+            return [(chance, after, score, after[0] == 3) for chance, score in zip((0.25, 0.75), scores)]
+
+        def step(self, state, move, rng):
+            return self.outcomes(state, move, rng)[rng.below(4) > 0][1:]
+
+    def won(state, seat, lead):
+        if state[0] == 3:
+            return lead > 0
+        moves = {1: 1.0} if state[1] == seat else {0: 0.5, 1: 0.5}
+        return sum(
+            share * chance * won(after, seat, lead + (score if state[1] == seat else -score))
+            for move, share in moves.items()
+            for chance, after, score, _ in game.outcomes(state, move, None)
+        )
+
+    with compiling(False):
+        model = listed(game := Three(), lambda _: None)
+        solution, second_move = Solution(model), (np.arange(model.choices) + 1.0) % 2
+        wins, _ = contest_in(game, model, solution).results(second_move, solution.at_random)
+    assert wins.tolist() == pytest.approx([won((0, 0), seat, 0) for seat in (0, 1)])
 
 
 def test_ratings_on_paper():

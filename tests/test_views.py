@@ -66,7 +66,7 @@ def screen(frame):
 def test_inspect_shows_values_beside_the_true_ones(cli):
     cli("game=nim", "out=run")
     out = cli("inspect", "run", "0,1,2").out
-    rows = {name: (float(value), int(true)) for name, value, true in re.findall(r"([bc]\d) +(\S+) \S+ +(-?1)\b", out)}
+    rows = {name: (float(value), int(true)) for name, value, true in re.findall(r"([bc]\d) +([-.\d]+)★? +\S+ +(-?1)\b", out)}
     assert rows == {"b1": (-0.9, -1), "c1": (0.81, 1), "c2": (-0.9, -1)}
 
 
@@ -126,8 +126,8 @@ def test_explain_makes_the_very_updates_that_training_would(tmp_path):
     for _ in range(100):
         _, frame, lines, _ = next(steps)
         values = {option.move: option.value for option in frame.values.options}
-        assert ("exploration" in lines[0]) == (values[frame.move] < max(values.values()))
-        explored += "exploration" in lines[0]
+        assert ("exploration" in lines[-5]) == (values[frame.move] < max(values.values()))
+        explored += "exploration" in lines[-5]
     frame = next(steps).frame
     longer = rlkit.train(**settings, steps=300).values(",".join(str(number + 1) for number in frame.picture.focus))
     assert explored and {option.name: option.value for option in frame.values.options} == longer
@@ -192,7 +192,7 @@ def test_a_scene_without_colours_is_drawn_in_signs():
 def test_amounts_are_short():
     assert [amount(value) for value in (0.81, -1e-9, -13, 12345.6, 2e9)] == [
         "0.810",
-        "-1e-9",
+        "<0",
         "-13.00",
         "12346",
         "2e+09",

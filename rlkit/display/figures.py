@@ -79,7 +79,7 @@ def with_interval(metric: Metric, value: Estimate) -> str:
 
 
 def bar_spans(values: list[float], reach: float = 0) -> tuple[float, list[float]]:
-    """For bars from 0 with room up to at least `reach`: where 0 lies, and each signed length, as shares of the width."""
+    """For bars from 0 with room up to `reach` or more: where 0 lies, and each signed length, as shares of the width."""
     finite = [value if math.isfinite(value) else 0.0 for value in values]
     low, high = min(0, *finite), max(reach, *finite)
     span = high - low or 1.0

@@ -13,7 +13,7 @@ from rlkit.grading.ladder import DEPTH
 
 SENTENCES = {
     "optimal_moves": "positions in which it picks a best move",
-    "unbeatable": "no opponent can get more against it than against a perfect player",
+    "unbeatable": "whether it gets at least what the game allows, against any opponent",
     DEPTH: "how many moves ahead a searcher may look and still lose to it",
     "optimal_return": "the best mean score that is possible",
     "regret": "how far its score is below the best possible",

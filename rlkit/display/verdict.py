@@ -158,7 +158,7 @@ class _Judge:
         metric, value = self.meanings[name], self.estimates[name]
         text, meaning = with_interval(metric, value), metric.meaning + self._by_seat(name)
         if name == "unbeatable" and len(self.runs) > 1:
-            meaning = f"seeds of which this holds: {meaning}"
+            meaning = f"{meaning}; as a share of the seeds"
         elif name == "unbeatable":
             limit = "but for luck" if self.start.get("has_luck") else f"moving {SEATS[self.lead < 0]}" * bool(self.lead)
             text = (limit or "yes") if value.mean else "no"

@@ -26,7 +26,7 @@ class Standing(NamedTuple):
 class _WithRunningScore(Game[Standing]):
     """A listed game in which all scores are kept until the end, so that the last one tells who wins."""
 
-    players = 2
+    players, observation = 2, ()
     model: Model
 
     def start(self, rng: Random) -> Standing:

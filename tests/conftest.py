@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from rlkit.cli.main import status_of
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
+gc.set_threshold(100_000)  # as the command has it; sweeping over all that Numba keeps is slow
 
 
 class Outcome(NamedTuple):

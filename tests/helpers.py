@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import os
 import statistics
@@ -63,3 +64,8 @@ def all_positions(game):
             if not over and after not in seen:
                 seen.add(after)
                 waiting.append(after)
+
+
+def as_maze(name):
+    """A gridworld's settings under one name, so that its class is compiled once."""
+    return {"name": "maze", **dataclasses.asdict(rlkit.make("game", game=name))}

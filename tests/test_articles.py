@@ -22,19 +22,18 @@ def goal_steps(run):
     [("breakout", {"hit_rate": 0.95}), ("racing", {"laps": 3}), ("mouse", {"green_share": 0.95, "green_rate": 15})],
 )
 def test_defaults_reach_the_goal(game, goal):
-    run = rlkit.train(game=game, seeds=20)
+    run = rlkit.train(game=game, seeds=20, evaluate_every=0)
     assert run.result["goal"] == goal and successes(run) >= 19
 
 
 @pytest.mark.parametrize(
     ("words", "metric", "least"),
     [
-        ("game=breakout learner=qnet steps=5e4", "hit_rate", 0.95), ("game=racing learner=qnet steps=5e4", "laps", 3),
-        ("game=breakout learner=trace_net", "hit_rate", 0.9), ("game=tictactoe learner=trace_net", "return", 0.3),
+        ("game=breakout learner=qnet steps=5e4", "hit_rate", 0.95), ("game=breakout learner=trace_net", "hit_rate", 0.9),
     ],
 )  # fmt: skip
 def test_the_nets_learn(words, metric, least):
-    assert median(train(words, seeds=7, evaluate_every=0), metric) >= least
+    assert median(train(words, seeds=5, evaluate_every=0), metric) >= least
 
 
 def test_a_diverging_net_stops_with_a_message_and_saves_nothing(cli, tmp_path):

@@ -15,12 +15,14 @@ import rlkit
     ],
 )  # fmt: skip
 def test_defaults_end_perfect_for_each_of_100_seeds(words):
-    assert over_seeds(train(words, seeds=100), "optimal_moves") == [1.0] * 100
+    assert over_seeds(train(words, seeds=100, evaluate_every=0), "optimal_moves") == [1.0] * 100
 
 
 @pytest.mark.parametrize("game", ["nim", "tictactoe"])
 def test_oneshot_never_gets_there(game):
-    assert max(over_seeds(rlkit.train(game=game, learner="oneshot", seeds=20), "optimal_moves")) < 0.95
+    assert (
+        max(over_seeds(rlkit.train(game=game, learner="oneshot", seeds=20, evaluate_every=0), "optimal_moves")) < 0.95
+    )
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -91,9 +93,9 @@ def test_optimal_moves_of_a_half_trained_agent_counted_by_hand():
 
 
 def test_connect_four_on_four_by_four_becomes_optimal_everywhere_given_restarts():
-    words = "game=connect4 game.width=4 game.height=4 seeds=2"
+    words = "game=connect4 game.width=4 game.height=4 seeds=2 evaluate_every=0"
     assert over_seeds(train(words), "optimal_moves") == [1, 1]
-    assert max(over_seeds(train(words, restarts=0, steps=5e6, evaluate_every=0), "optimal_moves")) < 0.99
+    assert max(over_seeds(train(words, restarts=0, steps=5e6), "optimal_moves")) < 0.99
 
 
 def test_a_game_too_large_to_solve_is_sampled_and_says_so(cli):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import median, over_seeds, table_of, train
+from helpers import as_maze, median, over_seeds, table_of, train
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -161,7 +161,7 @@ def test_a_policy_is_graded_played_and_shown_by_its_chances(cli):
 def test_an_optimum_that_the_agent_cannot_reach_is_no_goal(cli):
     assert train("game=corridor learner=qtable steps=100").result["goal"] == {"return": -11.8}
     outcome = cli("game=cliff", "encoder=bins", "encoder.bins=1", "steps=100", "out=blind")
-    assert "goal" not in outcome.out and "tell all states apart" in outcome.out
+    assert "goal:" not in outcome.out and "tell all states apart" in outcome.out
     assert train("game=cliff steps=100").result["goal"] == {"return": pytest.approx(-13.39)}
 
 
@@ -193,7 +193,7 @@ def test_blackjack(cli):
 @pytest.mark.parametrize("learner", ["monte_carlo", "n_step_sarsa", "reinforce", "actor_critic"])
 def test_each_learner_arrives_in_the_gridworlds(learner):
     for game in ("cliff", "windy", "maze"):
-        assert median(train(f"game={game} learner={learner} seeds=3 evaluate_every=0"), "arrival_rate") > 0.999
+        assert median(train(f"learner={learner} seeds=3 evaluate_every=0", game=as_maze(game)), "arrival_rate") > 0.999
 
 
 @pytest.mark.parametrize("learner", ["monte_carlo", "n_step_sarsa", "reinforce", "actor_critic"])

@@ -6,7 +6,7 @@ import pytest
 
 import rlkit
 from rlkit.checks.trial import trained
-from rlkit.config.compose import standard_composer
+from rlkit.config.dotted import nested
 from rlkit.config.registry import KINDS, registry
 from rlkit.config.resolver import resolve
 
@@ -19,7 +19,7 @@ FOR_EVERY_GAME = {"exact", "bins", "tiles", "outcome", "qtable", "oneshot", "tra
 def try_briefly(**names):
     pairs = [*names.items(), ("steps", 3), ("evaluate_every", 0), ("rival", None)]
     try:
-        compiled = resolve(standard_composer().said(pairs))
+        compiled = resolve(nested(pairs))
     except rlkit.Misfit as refusal:
         assert not FOR_EVERY_GAME.issuperset(names[kind] for kind in names.keys() & {"learner", "encoder", "reward"})
         assert "needs" in str(refusal) and "fit: " in str(refusal)
@@ -31,7 +31,7 @@ def try_briefly(**names):
         "mcts": [("learner.simulations", 5)],
         "qnet": [("learner.batch", 2), ("learner.train_every", 3)],
     }
-    plain = resolve(standard_composer().said([*pairs, *thrifty.get(names.get("learner"), []), ("compile", False)]))
+    plain = resolve(nested([*pairs, *thrifty.get(names.get("learner"), []), ("compile", False)]))
     assert trained(plain).loop.steps == 3
 
 
@@ -65,6 +65,7 @@ def test_every_plugin_keeps_its_contract_compiled_and_plain(name, cli):
     one_exploration = ["game=maze", "exploration=epsilon_greedy"]  # each further one would be compiled too
     thrifty |= dict.fromkeys(("qtable", "double_q", "q_lambda", "dyna_q", "sarsa", "expected_sarsa"), one_exploration)
     thrifty |= dict.fromkeys(("monte_carlo", "n_step_sarsa"), one_exploration)
+    thrifty |= dict.fromkeys(("patterns", "value_net"), ["game=tictactoe"])
     outcome = cli("check", name, *(IDS | thrifty).get(name, []))
     assert outcome.status == 0, outcome.out + outcome.err
     assert "compiled and plain Python agree\n" in outcome.out and "@compiled" not in outcome.out

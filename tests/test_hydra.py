@@ -14,8 +14,9 @@ from test_sweeps import summary
 
 import rlkit
 from rlkit.config.defaults import MAIN_CONF
+from rlkit.config.dotted import nested
 from rlkit.config.registry import KINDS, registry
-from rlkit.config.request import Request
+from rlkit.config.resolver import resolve
 from rlkit.config.text_files import read_yaml
 
 
@@ -167,7 +168,7 @@ def test_every_value_in_the_yaml_applies_to_some_run():
     others = [{kind: name} for kind in KINDS[1:] for name in registry().names(kind)] + [{"opponent": "random"}, {}]
     for game, other in [*itertools.product(games, others), ({"game": "gym"}, {"game.id": "MountainCar-v0"})]:
         try:
-            stated -= Request.of(list((game | other).items())).setup().sources.items()
+            stated -= resolve(nested((game | other).items())).sources.items()
         except rlkit.BadInput:
             continue
     for name, key in itertools.product(("reinforce", "actor_critic"), ("learner.alpha", "learner.final_alpha")):

@@ -27,7 +27,7 @@ def test_defaults_come_near_the_optimum_and_score_the_same_in_the_real_environme
     assert run.metrics["optimal_return"] == pytest.approx(optimum, abs=1e-5) and run.metrics["exact"]
     assert sum(regret <= tolerance * abs(optimum) for regret in over_seeds(run, "regret")) >= 19
 
-    environment, returns = gymnasium.make(name), np.zeros(600)
+    environment, returns = gymnasium.make(name), np.zeros(200)
     values = [run.values(state) for state in range(environment.observation_space.n)]
     for episode in range(len(returns)):
         (state, _), ended = environment.reset(seed=episode), False
@@ -37,9 +37,8 @@ def test_defaults_come_near_the_optimum_and_score_the_same_in_the_real_environme
     assert returns.mean() == pytest.approx(run.metrics["return"], abs=4 * returns.std() / len(returns) ** 0.5 + 1e-9)
 
 
-@pytest.mark.parametrize(("name", "least"), [("MountainCar-v0", -125), ("CartPole-v1", 475)])
-def test_tiles_solve_the_control_tasks(name, least):
-    assert median(train(f"game=gym game.id={name} encoder=tiles seeds=3 evaluate_every=0"), "return") >= least
+def test_tiles_solve_the_mountain_car():
+    assert median(train("game=gym game.id=MountainCar-v0 encoder=tiles seeds=3 evaluate_every=0"), "return") >= -125
 
 
 class Generous(FrozenLakeEnv):

@@ -39,11 +39,22 @@ def test_a_new_package_works_as_it_is(cli, process, kind):
     launcher = ["hydra/launcher=joblib"] * (kind == "learner")
     outcome = process("-m", *launcher, f"{kind}=mine", "gamma=0.5,0.9", "steps=300", "out=sweep", env=env)
     assert outcome.status == 0 and "optimal_moves" in outcome.out, outcome.err
-    source.write_text(source.read_text().replace("# @rlkit.compiled", "@rlkit.compiled"))
     tested = subprocess.run(
         [sys.executable, "-m", "pytest", "-q"], cwd=source.parent, env=env, capture_output=True, text=True
     )
     assert "1 passed" in tested.stdout, tested.stdout
+
+
+def test_all_new_plugins_can_be_compiled(cli):
+    words = []
+    for kind in KINDS:
+        assert cli("new", kind, f"my_{kind}").status == 0
+        source = Path(f"rlkit-my_{kind}/rlkit_my_{kind}.py")
+        assert "# @rlkit.compiled" in (text := source.read_text("utf-8"))
+        source.write_text(text.replace("# @rlkit.compiled", "@rlkit.compiled"), "utf-8")
+        words.append(f"{kind}={source}")
+    assert cli(*words, "compile=true", "steps=300", "out=run").status == 0
+    assert rlkit.load("run").result["compiled"]
 
 
 @dataclass(frozen=True)

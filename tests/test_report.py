@@ -106,7 +106,7 @@ def test_a_runs_report_in_a_browser(cli, browse, tmp_path):
     assert titles(page)[:4] == charts
     assert titles(page)[-1] == "Values"
     early, late = re.findall(r"<figcaption>((?:Over|Stopped) after.*?)<", page)
-    assert early.startswith("Stopped after")
+    assert early.endswith("it goes round in circles.")
     assert late == "Over after 13 steps with a score of -13: the goal is reached."
     assert "3 of 3 seeds reach the goal" in page
     assert "python -m rlkit game=cliff learner=qtable episodes=300 seeds=3 log_episodes=300" in page

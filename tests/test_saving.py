@@ -15,7 +15,7 @@ import rlkit
 from rlkit.storage import files
 from rlkit.storage.folder import locked, new_folder
 
-LONG = "game=tictactoe exploration=epsilon_greedy steps=4e7 seeds=2"
+LONG = "game=tictactoe exploration=epsilon_greedy steps=2e7 seeds=2"
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_a_stopped_run_resumes_bit_for_bit(cli, tmp_path, uninterrupted, kind, s
 @pytest.mark.parametrize("mode", ["compile=true", "compile=false"])
 def test_ctrl_c_saves_what_no_interval_has(tmp_path, uninterrupted, mode):
     child = begun(f"{LONG} steps=1e12 evaluate_every=0 {mode} out=run", tmp_path, "run/agents")
-    time.sleep(5)
+    time.sleep(4)
     child.send_signal(signal.SIGINT)
     assert child.wait() == 130
     assert files.read_tree(tmp_path / "run/agents/seed-0.npz").parts["course"]["memory"]["steps"] > 0

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import over_seeds, train
+from helpers import as_maze, over_seeds, train
 
 import rlkit
 
@@ -34,7 +34,7 @@ def test_dyna_maze(planning, soonest, latest):
 
 def test_maximisation_bias():
     q, double = (
-        by_episode(train(f"experiment=maximisation_bias learner={name}"), "left_share")
+        by_episode(train(f"experiment=maximisation_bias learner={name} seeds=200 grade_episodes=2"), "left_share")
         for name in ("qtable", "double_q")
     )
     assert q.max() > 0.9 and double.max() < 0.6
@@ -44,8 +44,7 @@ def test_maximisation_bias():
 @pytest.mark.parametrize("learner", ["qtable", "sarsa", "expected_sarsa", "double_q", "q_lambda", "dyna_q"])
 def test_each_tabular_learner_reaches_the_goal_in_each_gridworld(learner):
     for name in ("cliff", "windy", "maze"):
-        config = rlkit.train(game=name, learner="random", steps=0).config["game"]
-        run = rlkit.train(game=config | {"name": "maze"}, learner=learner, seeds=20)  # one class compiles once
+        run = rlkit.train(game=as_maze(name), learner=learner, seeds=20, evaluate_every=0)
         assert sum(rate > 0.999 for rate in over_seeds(run, "arrival_rate")) >= 19
 
 

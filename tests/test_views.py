@@ -66,7 +66,9 @@ def screen(frame):
 def test_inspect_shows_values_beside_the_true_ones(cli):
     cli("game=nim", "out=run")
     out = cli("inspect", "run", "0,1,2").out
-    rows = {name: (float(value), int(true)) for name, value, true in re.findall(r"([bc]\d) +([-.\d]+)★? +\S+ +(-?1)\b", out)}
+    rows = {
+        name: (float(value), int(true)) for name, value, true in re.findall(r"([bc]\d) +([-.\d]+)★? +\S+ +(-?1)\b", out)
+    }
     assert rows == {"b1": (-0.9, -1), "c1": (0.81, 1), "c2": (-0.9, -1)}
 
 
@@ -172,7 +174,7 @@ def test_a_large_board_and_many_moves_are_cut_to_the_screen():
     text = "\n".join(lines := screen(Frame(grid, MoveValues(options), move=7)))
     assert len(lines) <= 20
     assert text.count("@") == 1
-    assert all(part in text for part in ("▶ m7", "m2999", "and 2,984 more", "columns 177-200"))
+    assert all(part in text for part in ("▶ m7", "m2999", "and 2,984 more", "columns 178-200"))
 
 
 def test_the_window_always_holds_the_agent():
@@ -190,13 +192,7 @@ def test_a_scene_without_colours_is_drawn_in_signs():
 
 
 def test_amounts_are_short():
-    assert [amount(value) for value in (0.81, -1e-9, -13, 12345.6, 2e9)] == [
-        "0.810",
-        "<0",
-        "-13.00",
-        "12346",
-        "2e+09",
-    ]
+    assert [amount(value) for value in (0.81, -1e-9, -13, 12345.6, 2e9)] == ["0.810", "<0", "-13.00", "12346", "2e+09"]
 
 
 def test_a_gif_has_a_frame_for_each_step(cli):

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from rlkit.contracts.learner import Search
 from rlkit.contracts.reward import Reward
 from rlkit.display.figures import amount
 from rlkit.display.meanings import Meanings
@@ -30,6 +31,8 @@ def _of_values(agent: Agent, reward: str | None) -> str:
     learner = agent.learner
     if learner.has_policy:
         return "chance: how often its policy plays the move."
+    if isinstance(learner, Search):
+        return f"value: the score that the agent expects after searching with {learner.name}."
     if not learner.trains:
         return "value: the score that it works out for the move."
     if learner.weights(agent.memory) is not None:

@@ -29,7 +29,8 @@ def test_defaults_reach_the_goal(game, goal):
 @pytest.mark.parametrize(
     ("words", "metric", "least"),
     [
-        ("game=breakout learner=qnet steps=5e4", "hit_rate", 0.95), ("game=breakout learner=trace_net", "hit_rate", 0.9),
+        ("game=breakout learner=qnet steps=5e4", "hit_rate", 0.95),
+        ("game=breakout learner=trace_net", "hit_rate", 0.9),
     ],
 )  # fmt: skip
 def test_the_nets_learn(words, metric, least):

@@ -65,7 +65,7 @@ def test_every_plugin_keeps_its_contract_compiled_and_plain(name, cli):
     one_exploration = ["game=maze", "exploration=epsilon_greedy"]  # each further one would be compiled too
     thrifty |= dict.fromkeys(("qtable", "double_q", "q_lambda", "dyna_q", "sarsa", "expected_sarsa"), one_exploration)
     thrifty |= dict.fromkeys(("monte_carlo", "n_step_sarsa"), one_exploration)
-    thrifty |= dict.fromkeys(("patterns", "value_net"), ["game=tictactoe"])
+    thrifty |= {"patterns": ["game=tictactoe"], "value_net": ["game=tictactoe"], "qnet": ["learner.hidden=16"]}
     outcome = cli("check", name, *(IDS | thrifty).get(name, []))
     assert outcome.status == 0, outcome.out + outcome.err
     assert "compiled and plain Python agree\n" in outcome.out and "@compiled" not in outcome.out

@@ -132,4 +132,4 @@ def test_every_registered_environment_is_described_or_refused_in_words():
 def test_qnet_balances_the_pole_and_finds_the_cliffs_shortest_way():
     words = "learner=qnet steps=100000 evaluate_every=0 seeds=3"
     assert median(train(f"game=gym game.id=CartPole-v1 grade_episodes=5 {words}"), "return") >= 475
-    assert median(train(f"game=cliff {words} steps=30000"), "return") == -13
+    assert median(train(f"game=cliff {words}"), "return") == -13

@@ -24,7 +24,7 @@ def runs(tmp_path_factory):
 
 
 def terminal(*words):
-    environment = os.environ | {"TERM": "xterm-256color", "PYTHONUTF8": "1"}
+    environment = os.environ | {"TERM": "xterm-256color", "PYTHONUTF8": "1", "PROMPT_TOOLKIT_NO_CPR": "1"}
     arguments = ["-m", "rlkit", *map(str, words)]
     return pexpect.spawn(sys.executable, arguments, env=environment, encoding="utf-8", dimensions=(24, 80), timeout=200)
 

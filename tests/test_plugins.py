@@ -50,7 +50,8 @@ def test_all_new_plugins_can_be_compiled(cli):
     for kind in KINDS:
         assert cli("new", kind, f"my_{kind}").status == 0
         source = Path(f"rlkit-my_{kind}/rlkit_my_{kind}.py")
-        assert "# @rlkit.compiled" in (text := source.read_text("utf-8"))
+        text = source.read_text("utf-8")
+        assert "# @rlkit.compiled" in text
         source.write_text(text.replace("# @rlkit.compiled", "@rlkit.compiled"), "utf-8")
         words.append(f"{kind}={source}")
     assert cli(*words, "compile=true", "steps=300", "out=run").status == 0

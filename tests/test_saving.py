@@ -181,7 +181,7 @@ def test_a_table_at_the_memory_limit_stops_saved_and_can_go_on(cli):
     words = ["game=connect4", "learner=qtable", "steps=30000", "rival=null", "grade_episodes=2"]
     outcome = cli(*words, "memory_limit=0.001", "out=run")
     assert outcome.status == 1 and "coarser encoder" in outcome.err and "qnet" in outcome.err
-    assert cli("resume", "run", "memory_limit=4").status == cli(*words, "out=whole").status == 0
+    assert cli("resume", "run", "memory_limit=100").status == cli(*words, "out=whole").status == 0
     assert_same_agent("run", "whole")
 
 

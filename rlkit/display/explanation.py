@@ -51,7 +51,7 @@ def _story(session: Session, rated: MoveValues, step: Step) -> list[str]:
     ending, looks_on = " The episode stops here." * step.last, learner.bootstraps or learner.has_policy
     if step.over:
         reason = learner.game.why_over(step.after.state, step.score)
-        ending = f" The game is over{f': {reason}' * bool(reason)}.{' Nothing follows, so all that comes later counts as 0.' * looks_on}"
+        ending = f" The game is over{f': {reason}' * bool(reason)}.{' What follows counts as 0.' * looks_on}"
     lines = [f"It plays {chosen.name}: {why}.", f"The reward is {step.reward + 0.0:g}.{ending}"]
     return lines + ["The other player moves next, and their gain is its loss: hence the minus."] * (
         step.discount < 0 and looks_on

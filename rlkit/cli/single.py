@@ -55,9 +55,7 @@ def show(run: Run) -> None:
     out.print(f"{said.title}: {said.effort}{' (plain Python)' * is_plain}")
     for line in said.recipe:
         out.print(Padding(line, (0, 0, 0, 2), expand=False), style="dim")
-    out.print(f"\n{said.headline}", style="bold green" if said.is_praise else "bold")
-    for note in said.notes:
-        out.print(note)
+    out.print()
     table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
     table.add_column(no_wrap=True)
     table.add_column(justify="right", style="bold", no_wrap=True)
@@ -66,7 +64,10 @@ def show(run: Run) -> None:
         table.add_row(*row)
     out.print(table)
     out.print(f"{said.basis}\n")
-    out.print(f"Saved in {run.folder}. Next, try:", soft_wrap=True)
+    out.print(said.headline, style="bold green" if said.is_praise else "bold")  # last, so that it never scrolls away
+    for note in said.notes:
+        out.print(note)
+    out.print(f"\nSaved in {run.folder}. Next, try:", soft_wrap=True)
     steps = ["play" if run.players == 2 else "watch", "inspect"]
     for step in steps + ["report"] * has_report_extra():
         out.print(f"  {command(step, run.folder, *code_words(run.config, SHOWN_WITH))}", soft_wrap=True)

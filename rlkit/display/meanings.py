@@ -18,7 +18,7 @@ SENTENCES = {
     "optimal_return": "the best mean score that is possible",
     "regret": "how far its score is below the best possible",
     COLLECTED: "mean reward in an episode: what it was trained to collect",
-    VALUE_ERROR: "how far its values typically lie from the true ones; its moves may be right all the same",
+    VALUE_ERROR: "how far its values lie from the true ones",
     "length": "steps in an episode",
     "steps_taken": "training steps in all",
     "points_share": "its part of the points, where a draw is half a point",

@@ -8,7 +8,7 @@ from rlkit.display.meanings import TRAINING, Meanings
 from rlkit.display.recipe import recipe
 from rlkit.grading.duel import TOLERANCE
 from rlkit.grading.grader import COLLECTED, VALUE_ERROR, score_among
-from rlkit.grading.intervals import Estimate
+from rlkit.grading.intervals import VERSUS, Estimate
 from rlkit.grading.ladder import DEPTH, Rung
 from rlkit.grading.solver import goal_of, meets
 from rlkit.runs.run import Run
@@ -140,13 +140,15 @@ class _Judge:
         goal = f", {goal}," * (goal not in self.grade())
         return f"It first met the goal{goal} {when}{', and then lost it again' * (not self.met)}."
 
-    def _by_seat(self, name: str) -> str:
+    def _with_seats(self, name: str, meaning: str) -> str:
         if not all(name in each.get("by_seat", ()) for each in self.runs):
-            return ""
+            return meaning
         first, second = map(statistics.fmean, zip(*(each["by_seat"][name] for each in self.runs)))
         depth = " at its usual depth" * bool(self.rungs and name.endswith(f"_vs_{self.run.config['rival']}"))
-        seats = f": {percentage(first)} as first player, {percentage(second)} as second"
-        return depth + (seats if first != second else ", from either seat")
+        if first == second:
+            return f"{meaning}{depth}, from either seat"
+        what = meaning + depth if depth else "won" if name.startswith(VERSUS[0]) else "lost"
+        return f"{what}: {percentage(first)} as first player, {percentage(second)} as second"
 
     def _source(self, value: Estimate) -> str:
         episodes = counted(value.episodes or 0, self.meanings.episode)
@@ -156,7 +158,7 @@ class _Judge:
 
     def row(self, name: str) -> tuple[str, str, str]:
         metric, value = self.meanings[name], self.estimates[name]
-        text, meaning = with_interval(metric, value), metric.meaning + self._by_seat(name)
+        text, meaning = with_interval(metric, value), self._with_seats(name, metric.meaning)
         if name == "unbeatable" and len(self.runs) > 1:
             meaning = f"{meaning}; as a share of the seeds"
         elif name == "unbeatable":

@@ -128,8 +128,8 @@ def test_explain_makes_the_very_updates_that_training_would(tmp_path):
     for _ in range(100):
         _, frame, lines, _ = next(steps)
         values = {option.move: option.value for option in frame.values.options}
-        assert ("exploration" in lines[-5]) == (values[frame.move] < max(values.values()))
-        explored += "exploration" in lines[-5]
+        assert ("exploration" in "".join(lines)) == (values[frame.move] < max(values.values()))
+        explored += "exploration" in "".join(lines)
     frame = next(steps).frame
     longer = rlkit.train(**settings, steps=300).values(",".join(str(number + 1) for number in frame.picture.focus))
     assert explored and {option.name: option.value for option in frame.values.options} == longer

@@ -77,7 +77,7 @@ def test_with_luck_nobody_is_said_to_force_a_win():
             return [(0.5, *Row.step(self, state, each, rng)) for each in range(2)]
 
     said = verdict(rlkit.train(game=Lucky, steps=0))
-    assert said.notes == ["Luck takes part in this game, so even a perfect player loses some games."]
+    assert said.notes == ["Luck takes part in this game, so even a perfect player may lose some games."]
 
 
 def test_a_hack_is_the_headline_and_the_reward_is_shown():
@@ -102,6 +102,21 @@ def test_a_run_says_what_it_is():
     assert f"after {run.own['goal_steps']:,} training steps" in said.notes[-1]
     assert rows_of(run)["training_return"][1].endswith("in episodes 41 to 50 of 120")
     assert rows_of(run)["arrival_rate"][0] == "100%"
+
+
+def test_a_baseline_needs_no_steps_and_another_exam_is_named():
+    run = train("game=cliff learner=value_iteration steps=50")
+    assert run.own["goal_steps"] == 0 and verdict(run).notes == []
+    run = train("game=cliff steps=50 grade_on.step_score=-2 evaluate_every=0")
+    assert "trained on step_score=-1, and graded on step_score=-2" in verdict(run).recipe
+    assert "value_error" not in run.metrics
+
+
+def test_explain_tells_of_the_opponents_answer_and_of_earlier_moves(tmp_path):
+    steps = steps_of("game=nim game.heaps=[2,2] opponent=minimax learner=sarsa restarts=0 steps=0", tmp_path, 30)
+    text = "\n".join(line for step in steps for line in step.lines)
+    assert "That scores 0. The opponent answers and scores 1, which counts against it.\nThe reward is -1." in text
+    assert "That changes 1 number in the table for positions met before this one." in text
 
 
 def test_a_games_own_words_outlast_its_code(cli):
@@ -197,7 +212,7 @@ def test_the_cliff_ends_with_its_two_ways(cli, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     out = cli("-m", "experiment=cliff_walking", "seeds=11", "out=cliff").out
     assert max(map(len, out.splitlines())) <= 80 and re.search(r"17 steps +13 steps", out)
-    assert "typical way takes 13 steps, and SARSA's 17." in " ".join(out.split())
+    assert "typical way takes 13 steps, and SARSA's takes 17 steps." in " ".join(out.split())
     page = rlkit.load("cliff").report().read_text("utf-8")
     assert re.findall(r"Over after (\d+) steps", page) == ["17", "13"]
 
@@ -269,4 +284,5 @@ def test_first_letters_and_arrows():
         "left": "left",
         "right": "right",
     }
+    assert meant_by("take t", ["take", "take two"]) == ["take two"]
     assert arrow_moves(rlkit.make("game", game="nim")) == {}

@@ -53,7 +53,7 @@ class DynaQ(QTable):
             entry = q.tried.cells[number // moves, number % moves]
             self.replay(q, entry[0], entry[1], step.progress)
 
-    @formula("target = r + γ × max Q(s′) = {reward:g} + {discount:g} × {best:g} = {target:g}")
+    @formula("from memory: target = r + γ × max Q(s′) = {reward:g} + {discount:g} × {best:g} = {target:g}")
     def replay(self, q: Model, row: int, column: int, progress: float) -> None:
         reward, discount = q.results.cells[row, column, 0], q.results.cells[row, column, 1]
         before, after = q.rows.cells[row, column, 0], q.rows.cells[row, column, 1]

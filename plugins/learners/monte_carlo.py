@@ -53,8 +53,8 @@ class MonteCarlo(QTable):
             q.met_in.cells[row, step.column] = q.number
         return bool(is_new)
 
-    @formula("Q ← Q + α × (G − Q) = {old:g} + {alpha:g} × ({target:g} − {old:g})")
-    def average(self, q: Episode, rows: Array, column: int, target: float, progress: float) -> None:
+    @formula("Q ← Q + α × (G − Q) = {old:g} + {alpha:g} × ({target:g} − {old:g}) = {new:g}")
+    def average(self, q: Episode, rows: Array, column: int, target: float, progress: float) -> float:
         if self.alpha is None:
             q.returns.add(rows, column, 1.0)
             alpha = 1 / q.returns.value(rows, column)
@@ -62,3 +62,5 @@ class MonteCarlo(QTable):
             alpha = fade(self.alpha + 0.0, self.final_alpha, progress)
         old = q.value(rows, column)
         q.add(rows, column, alpha * (target - old))
+        new = q.value(rows, column)
+        return new  # noqa: RET504

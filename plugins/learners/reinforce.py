@@ -31,11 +31,10 @@ class Reinforce(SoftmaxPolicy):
                 self.update(theta, place, later, step.progress)
             theta.steps.length = 0
 
-    @formula("G = {later:g} and V(s) = {value:g}")
+    @formula("the return was G = {later:g}, and V(s) = {value:g}, so δ = {error:g}")
     def update(self, theta: Episode, place: int, later: float, progress: float) -> None:
         view = theta.steps.before(place)
         value = theta.critic.value(view.rows, 0)
+        error = later - value * self.baseline
         self.criticise(theta, view.rows, later - value)
-        self.reinforce(
-            theta, view, theta.steps.chances[place], theta.steps.columns[place], later - value * self.baseline, progress
-        )
+        self.reinforce(theta, view, theta.steps.chances[place], theta.steps.columns[place], error, progress)

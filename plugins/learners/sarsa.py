@@ -35,7 +35,7 @@ class Sarsa(QTable):
         if step.last:  # no next move is played, so take what could be expected of it
             self.complete(q, step.policy.expected(self, q, step.after), step.progress)
 
-    @formula("target of the waiting move = r + γ × Q(s′,a′) = {reward:g} + {discount:g} × {next_value:g} = {target:g}")
+    @formula("target of the move before = r + γ × Q(s′,a′) = {reward:g} + {discount:g} × {next_value:g} = {target:g}")
     def complete(self, q: Waiting, next_value: float, progress: float) -> None:
         reward, discount = q.move.rewards[0], q.move.discounts[0]
         target = reward + discount * next_value

@@ -19,7 +19,8 @@ def arrow_moves(game: Any) -> dict[str, str]:
 def meant_by(text: str, names: list[str]) -> list[str]:
     """The names that fit. Digits are never completed, since 1 is not short for 12."""
     same = [name for name in names if name == text] or [name for name in names if name.lower() == text.lower()]
-    return same or [name for name in names if text.isalpha() and name.lower().startswith(text.lower())]
+    is_short = text and not text[-1].isdigit()
+    return same or [name for name in names if is_short and name.lower().startswith(text.lower())]
 
 
 def _with_keys(prompt: str, arrows: dict[str, str]) -> str:

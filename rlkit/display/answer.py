@@ -66,7 +66,7 @@ def _term(summary: Summary, said: str) -> Term:
 
 def _is_above(one: Term, other: Term) -> bool:
     """Two means over seeds must differ by more than luck explains."""
-    if one.seeds is None or other.seeds is None or min(len(one.seeds), len(other.seeds)) < 2:
+    if one.seeds is None or other.seeds is None:
         return one.number > other.number
     return one.number > other.number and are_distinguishable(one.seeds, other.seeds)
 

@@ -13,6 +13,7 @@ from rlkit.display.formulas import listening, shortened
 from rlkit.display.legends import sight
 from rlkit.display.move_values import CHANCE, MoveValues, move_values
 from rlkit.display.playback import Frame
+from rlkit.play.match import Duel
 from rlkit.runs.run import Run
 from rlkit.storage.files import read_tree, reading
 from rlkit.storage.folder import RunFolder
@@ -53,9 +54,18 @@ def _story(session: Session, rated: MoveValues, step: Step) -> list[str]:
         reason = learner.game.why_over(step.after.state, step.score)
         ending = f" The game is over{f': {reason}' * bool(reason)}.{' What follows counts as 0.' * looks_on}"
     lines = [f"It plays {chosen.name}: {why}.", f"The reward is {step.reward + 0.0:g}.{ending}"]
+    reached, own, ends = step.result
+    if isinstance(session.match, Duel) and not ends and learner.game.player(reached) != step.before.player:
+        answer = f"The opponent answers and scores {own - step.score + 0.0:g}, which counts against it."
+        lines.insert(1, f"That scores {own + 0.0:g}. {answer}")
     return lines + ["The other player moves next, and their gain is its loss: hence the minus."] * (
         step.discount < 0 and looks_on
     )
+
+
+def _elsewhere(step: Step, cells: list[tuple[int, int, float, float]]) -> list[str]:
+    count = sum(row not in step.before.rows for row, *_ in cells)
+    return [f"That changes {counted(count, 'number')} in the table for positions met before this one."] * bool(count)
 
 
 def explained_step(session: Session, is_first: bool = False) -> Explanation:
@@ -72,7 +82,13 @@ def explained_step(session: Session, is_first: bool = False) -> Explanation:
     old, new = (each.amount(each.options[place].value, 3) for each in (rated, now))
     outcome = f"The {rated.noun} of {rated.options[place].name} here: {old} before, {new} after."
     pairs = np.array([*zip(values, new_values), *(cell[2:] for cell in cells)])
-    lines = [*filter(None, opening), *_story(session, rated, step), *shortened(calls), outcome]
+    lines = [
+        *filter(None, opening),
+        *_story(session, rated, step),
+        *shortened(calls),
+        *_elsewhere(step, cells),
+        outcome,
+    ]
     return Explanation(
         title, Frame(picture, rated, step.move), lines, not np.allclose(pairs[:, 0], pairs[:, 1], 1e-7, 1e-9)
     )

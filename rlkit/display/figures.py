@@ -68,7 +68,7 @@ def as_certain(metric: Metric, value: Estimate, number: float | None = None) -> 
 
 def briefly(metric: Metric, value: Estimate) -> str:
     """For a sentence or a bar, where no interval stands beside it."""
-    return min(figure(metric, value.mean), as_certain(metric, value), key=len)
+    return min(as_certain(metric, value), figure(metric, value.mean), key=len)
 
 
 def with_interval(metric: Metric, value: Estimate) -> str:

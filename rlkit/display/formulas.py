@@ -10,6 +10,7 @@ from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 from rlkit.contracts.learner import Learner
+from rlkit.display.figures import counted
 
 MOST_LINES, MOST_ALIKE = 6, 2
 DISCOUNTED = re.compile(r"\+ \{([\w.]*discount)(?::g)?\} × (\{[^}]*\})")
@@ -85,4 +86,7 @@ def shortened(calls: list[Filled]) -> list[str]:
         places = places[:MOST_ALIKE] if total > MOST_LINES else places
         kept += [line for place in sorted(places) for line in alike[place].lines]
     kept = kept[:MOST_LINES]
-    return [f"  {line}" for line in kept + [f"… and {total - len(kept):,} more lines like these"] * (total > len(kept))]
+    return [
+        f"  {line}"
+        for line in kept + [f"… and {counted(total - len(kept), 'more line')} like these"] * (total > len(kept))
+    ]

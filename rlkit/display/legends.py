@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rlkit.contracts.learner import Search
+from rlkit.contracts.learner import Learner, Search
 from rlkit.contracts.reward import Reward
 from rlkit.display.figures import amount
 from rlkit.display.meanings import Meanings
@@ -33,6 +33,8 @@ def _of_values(agent: Agent, reward: str | None) -> str:
         return "chance: how often its policy plays the move."
     if isinstance(learner, Search):
         return f"value: the score that the agent expects after searching with {learner.name}."
+    if type(learner).values is Learner.values:
+        return "value: this player rates all moves alike."
     if not learner.trains:
         return "value: the score that it works out for the move."
     if learner.weights(agent.memory) is not None:

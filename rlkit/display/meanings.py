@@ -72,7 +72,8 @@ class Meanings:
         if len(rows := {min(config["log_episodes"], total) // block for total in totals}) > 1:
             return f"the last fifth of the first {config['log_episodes']:,} episodes, or of all if they are fewer"
         last = rows.pop()
-        span = f"episodes {(last - max(1, last // 5)) * block + 1:,} to {last * block:,}"
+        first, last = (last - max(1, last // 5)) * block + 1, last * block
+        span = f"episodes {first:,} to {last:,}" if first < last else f"episode {last:,}"
         return f"{span} of {'at least ' * (len(totals) > 1)}{min(totals):,}"
 
     def _sentence(self, name: str) -> str:
@@ -86,7 +87,7 @@ class Meanings:
             return "; ".join(filter(None, [f"mean score in {whole}", self.scoring]))
         if name.startswith(TRAINING) and "runs" in self.result:
             own = "mean score" if name == "training_return" else self._sentence(name.removeprefix(TRAINING))
-            return f"{own}, while still exploring in {self._logged()}"
+            return f"{own}, during training, in {self._logged()}"
         return UNEXPLAINED
 
     def __getitem__(self, name: str) -> Metric:

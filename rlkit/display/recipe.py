@@ -49,6 +49,9 @@ def recipe(run: Run) -> list[str]:
         return f"{kind}={run.config[kind]['name']}{f' ({details})' * bool(details)}"
 
     lines, learner = [part("game")] * bool(_settings(run, "game")), run.setup.classes["learner"]
+    if exam := run.config.get("grade_on"):
+        own = " ".join(f"{name}={_short(run.config['game'].get(name))}" for name in exam)
+        lines.append(f"trained on {own}, and graded on {' '.join(f'{name}={_short(exam[name])}' for name in exam)}")
     if not learner.trains:
         return lines + [part("learner")] * bool(_settings(run, "learner"))
     opponent = [f"opponent={run.result.get('opponent', 'self')}"] * (run.players == 2)

@@ -57,7 +57,9 @@ class _Judge:
         self.met = sum(bool(meets(each.get("goal", self.goal), each["metrics"])) for each in self.runs)
         self.rungs = [Rung(**each) for each in self.runs[0].get("ladder", [])]
         self.start = run.result.get("perfect_play", {})  # the first player's score, and whether luck takes part
-        self.lead = lead if abs(lead := self.start.get("score", 0)) > TOLERANCE else 0
+        losses = [each.mean for name, each in self.estimates.items() if name.startswith(VERSUS[1])]
+        self.is_unlucky = bool(self.start.get("has_luck")) and (any(losses) or not losses)
+        self.lead = lead if abs(lead := self.start.get("score", 0)) > TOLERANCE and not self.start["has_luck"] else 0
 
     def mean(self, name: str) -> str:
         return as_certain(self.meanings[name], self.estimates[name])
@@ -71,7 +73,7 @@ class _Judge:
             return f"It picks a best move {percentage(share)} of the time."
         if not metrics["unbeatable"]:
             return f"A good player can make use of its mistakes: {mistakes}."
-        if self.lead or self.start.get("has_luck") or metrics.get("losses_vs_minimax"):
+        if self.lead or self.is_unlucky or metrics.get("losses_vs_minimax"):
             return f"From the start it gets all that the game allows, but {mistakes}."
         return f"Unbeatable from the start, but not perfect: {mistakes}."
 
@@ -107,8 +109,8 @@ class _Judge:
         return f"The {seeds} score {self.mean('return')} in an episode, on average."
 
     def on_seats(self) -> str:
-        if self.start.get("has_luck"):
-            return "Luck takes part in this game, so even a perfect player loses some games."
+        if self.is_unlucky:
+            return "Luck takes part in this game, so even a perfect player may lose some games."
         if self.lead:
             favoured, other = SEATS[:: 1 if self.lead > 0 else -1]
             return (
@@ -131,7 +133,8 @@ class _Judge:
     def on_goal(self) -> str:
         """Without a curve, nothing tells when the goal was first met."""
         steps, never = goal_steps(self.runs)
-        if not self.goal or steps is None or not self.runs[0]["steps"] or self.run.config["evaluate_every"] == 0:
+        has_trained = self.runs[0]["steps"] and self.run.setup.classes["learner"].trains
+        if not self.goal or steps is None or not has_trained or self.run.config["evaluate_every"] == 0:
             return ""
         when = f"after {counted(round(steps), 'training step')}" if steps else "before any training"
         if len(self.runs) > 1:
@@ -162,7 +165,7 @@ class _Judge:
         if name == "unbeatable" and len(self.runs) > 1:
             meaning = f"{meaning}; as a share of the seeds"
         elif name == "unbeatable":
-            limit = "but for luck" if self.start.get("has_luck") else f"moving {SEATS[self.lead < 0]}" * bool(self.lead)
+            limit = "but for luck" if self.is_unlucky else f"moving {SEATS[self.lead < 0]}" * bool(self.lead)
             text = (limit or "yes") if value.mean else "no"
         is_sampled = value.episodes and not name.startswith(TRAINING)
         return name, text, meaning + (f"; {self._source(value)}" if is_sampled else "")

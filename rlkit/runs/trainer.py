@@ -84,7 +84,8 @@ def _sound(setup: Setup) -> Iterator[Setup]:
 def _in_words(setup: Setup, runs: list[dict[str, Any]]) -> dict[str, Any]:
     """What a verdict needs of the plugins, since a run may be opened without their code."""
     game, names = setup.exam_game, set.intersection(*({*run["metrics"]} for run in runs))
-    found: dict[str, Any] = {"wording": wording_of(game) | {"has_policy": setup.classes["learner"].has_policy}}
+    learner = setup.classes["learner"]
+    found: dict[str, Any] = {"wording": wording_of(game) | {"has_policy": learner.has_policy, "trains": learner.trains}}
     if remark := game.remark_on({name: statistics.fmean(run["metrics"][name] for run in runs) for name in names}):
         found["remark"] = str(remark)
     model, solution, *_ = solved(game)

@@ -100,7 +100,12 @@ class Summary:
         group.sort(key=lambda row: (-sign * round(row.metrics[score].mean, 12), row.never, row.goal_steps or 0))
         for rank, row in enumerate(group, 1):
             row.rank, row.score = rank, score
-        if len(group) < 2 or statistics.are_distinguishable(group[0].values[score], group[1].values[score]):
+        is_certain = all(row.exact and not row.result.get("wording", {}).get("trains", True) for row in group[:2])
+        if (
+            len(group) < 2
+            or is_certain
+            or statistics.are_distinguishable(group[0].values[score], group[1].values[score])
+        ):
             return None
         few = min(group[0].seeds, group[1].seeds)
         advice = f" with {few} seed{'s' * (few > 1)}; try seeds=20" if few < 5 else ""

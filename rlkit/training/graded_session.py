@@ -64,8 +64,9 @@ class GradedSession(Session):
         return grader
 
     def _predicts_scores(self, learner: Learner[Any]) -> bool:
-        """With a shaped reward or a fixed opponent, it learns other values than the game's true ones."""
-        return learner.trains and learner.has_values and not (self._is_shaped or isinstance(self.match, Duel))
+        """With a shaped reward, a fixed opponent or another exam, it learns other values than the true ones."""
+        is_other = self._is_shaped or isinstance(self.match, Duel) or self.settings.grade_on
+        return learner.trains and learner.has_values and not is_other
 
     @property
     def _is_shaped(self) -> bool:
@@ -185,6 +186,7 @@ class GradedSession(Session):
         if curve and curve[-1]["steps"] == loop.steps:
             last, curve = last | {name: curve[-1][name] for name in last.keys() & {"training_return"}}, curve[:-1]
         curve, log = [*curve, last], loop.logged()
+        met_at = (point["steps"] * self.agent.learner.trains for point in curve if meets(self.grader.goal, point))
         block = self.settings.log_block
         samples = {
             name: {"episodes": each.episodes, "low": each.low, "high": each.high}
@@ -197,7 +199,7 @@ class GradedSession(Session):
                 "episodes": loop.episodes,
                 "train_seconds": self.seconds,
                 "states": self.agent.index.size - 1,
-                "goal_steps": next((point["steps"] for point in curve if meets(self.grader.goal, point)), None),
+                "goal_steps": next(met_at, None),
                 "metrics": grade.metrics,
                 **({"goal": self.grader.goal} if self.setup.draws_once else {}),
                 **({"steered": self.steering} if self.steering else {}),

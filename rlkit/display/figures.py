@@ -45,8 +45,8 @@ def figure(metric: Metric, value: float) -> str:
         return percentage(value)
     if abs(value) >= 100 or abs(value - round(value)) < 1e-9:
         return f"{round(value):,}"
-    text = f"{value:.3f}" if abs(value) < 1 else f"{value:.3g}"
-    return {"1.000": "0.999", "-1.000": "-0.999", "-0.000": "0.000"}.get(text, text)
+    text = amount(value) if abs(value) < 1 else f"{value:.3g}"
+    return {"1.000": "0.999", "-1.000": "-0.999"}.get(text, text)
 
 
 def _rounded(metric: Metric, number: float, value: Estimate, is_end: bool = False) -> str:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlkit.compiler.choice import compiling
+from rlkit.config.registry import NO_SEARCH
 from rlkit.contracts.picture import Grid, Scene
 from rlkit.display.answer import answer_of
 from rlkit.display.comparison import bars_of, differing, typical_episodes
@@ -128,19 +129,11 @@ def _section(summary: Summary, game: str, rows: list[Row]) -> Section:
     logs = Logs(columns("curves.csv"), columns("episodes.csv"), goal_steps)
     charts = progress_charts(summary.shown_metrics(), logs, levels, along, functools.partial(metric_in, rows))
     note = f"The curves are {len(drawn)} of {len(rows):,} jobs, evenly spread from best to worst."
+    searches = any(row.result["config"].get("search", {}).get("name", NO_SEARCH) != NO_SEARCH for row in rows)
+    note = note * (len(drawn) < len(rows)) + " Unlike the table, the curves are graded without search." * searches
     typical, reels = _typical(summary, rows)
     maps = [] if typical.charts else maps
-    return Section(
-        game,
-        note * (len(drawn) < len(rows)),
-        charts,
-        _heats(rows),
-        command,
-        maps,
-        [*_bars(summary, rows)],
-        typical,
-        reels,
-    )
+    return Section(game, note, charts, _heats(rows), command, maps, [*_bars(summary, rows)], typical, reels)
 
 
 def sweep_page(summary: Summary) -> str:

@@ -66,7 +66,7 @@ def _over_grid(axes: Axes, grid: Grid, value_grid: ValueGrid, path: list[Place])
     rows, columns = zip(*(place for place, _ in itertools.groupby(path)))
     axes.plot(columns, rows, color=COLOURS["orange"], lw=max(size / 4, 1), solid_capstyle="round")
     badge = {"boxstyle": "square,pad=0.15", "facecolor": COLOURS["paper"], "linewidth": 0.8}
-    axes.text(columns[0] - 0.4, rows[0] - 0.4, "S", size=max(0.5 * size, 7), bbox=badge, **CENTRED)
+    axes.text(columns[0] - 0.34, rows[0] - 0.34, "S", size=max(0.6 * size, 8), weight="bold", bbox=badge, **CENTRED)
     shown = f"Each cell shows the move that it prefers{', and its value' * (size >= NUMBERED)}. "
     gaps = " It never stood on a white cell." * bool((np.isnan(values) & (ground == 1).all(axis=2)).any())
     return f"{shown * (max(height, width) <= MOST_LABELLED)}The line is its way, from the start S.{gaps}"

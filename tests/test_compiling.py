@@ -67,6 +67,14 @@ def test_a_cache_that_is_damaged_or_not_writable_costs_only_time(python, tmp_pat
     assert python(SCRIPT, env=env | {"NUMBA_CACHE_DIR": str(file / "below a file")}) == "2.0\n"
 
 
+def test_helpers_that_call_each_other_work_in_a_later_process_too(python, tmp_path):
+    helpers = "def even(n):\n if n == 0: return 1\n return odd(n - 1)\n"
+    helpers += "def odd(n):\n if n == 0: return 0\n return even(n - 1)\n"
+    script = helpers + SCRIPT.replace("out[0] + 1", "odd(7) + even(4)")
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    assert [python(script, env=env) for _ in range(2)] == ["2.0\n"] * 2
+
+
 def test_a_full_disk_leaves_no_draft_in_the_cache(monkeypatch, tmp_path):
     def full(path, data):
         path.touch()

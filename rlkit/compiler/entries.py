@@ -68,7 +68,7 @@ def entry_for(function: Callable[..., Any], layout: Layout, stem: str) -> Any:
 
 
 def _compile(function: Callable[..., Any], layout: Layout, name: str) -> Any:
-    from rlkit.compiler import lowering
+    from rlkit.compiler import lowering, pipeline
 
     _announce()
     scope = {"__name__": __name__, "task": lowering.helper(function), "arguments": lowering.reader(layout)}
@@ -85,6 +85,7 @@ def _compile(function: Callable[..., Any], layout: Layout, name: str) -> Any:
         if collecting:
             gc.enable()
     (result,) = dispatcher.overloads.values()
-    if not result.library.has_dynamic_globals:  # else it holds an address, such as a large constant array's
+    holds_address = result.library.has_dynamic_globals  # such as a large constant array's
+    if not (holds_address or pipeline.has_mutual_calls(result.library)):
         cache.keep(name, serialize.dumps(result._reduce()))
     return result.entry_point

@@ -43,6 +43,11 @@ class _ConvertAsPython(FunctionPass):
         return True
 
 
+def has_mutual_calls(library: Any) -> bool:
+    """Helpers that call each other do so through an address, which only this process knows."""
+    return any(each.name.startswith(RuntimeLinker.PREFIX) for each in library._final_module.global_variables)
+
+
 class _ForLinking(JITCodeLibrary):
     """A helper is only ever linked into an entry point, so it needs no machine code of its own."""
 
@@ -66,7 +71,7 @@ class _ForLinking(JITCodeLibrary):
 
     def _finalize_final_module(self) -> None:
         self._finalized, names = True, [each.name for each in self._final_module.global_variables]
-        if not any(name.startswith(RuntimeLinker.PREFIX) for name in names):  # helpers that call each other need it
+        if not has_mutual_calls(self):
             self._finalize_dynamic_globals()
             self._get_module_for_linking()  # keeps a copy
             slots = (f'@"{name}" = common global ptr null' for name in names if "NumbaEnv" in name)
@@ -88,7 +93,7 @@ class _Compiler(Compiler):
         """Optimise little, since all this is inlined and optimised in an entry point. That gives faster code."""
         usual, is_dense = (config.OPT, config.LOOP_VECTORIZE), bool(self.state.flags.fastmath)
         config.OPT = type(config.OPT)(2 if is_dense else min(_Compiler.depth, 1))
-        config.LOOP_VECTORIZE = is_dense  # and unrolled; that slows the short loops over moves down by half
+        config.LOOP_VECTORIZE = is_dense  # it slows the short loops over moves down, as unrolling does
         self.state.library = _ForLinking(self.state.targetctx.codegen(), function.__qualname__)
         _Compiler.depth += 1
         try:

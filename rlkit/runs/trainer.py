@@ -2,7 +2,6 @@
 
 import itertools
 import logging
-import statistics
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -86,8 +85,8 @@ def _in_words(setup: Setup, runs: list[dict[str, Any]]) -> dict[str, Any]:
     game, names = setup.exam_game, set.intersection(*({*run["metrics"]} for run in runs))
     learner = setup.classes["learner"]
     found: dict[str, Any] = {"wording": wording_of(game) | {"has_policy": learner.has_policy, "trains": learner.trains}}
-    if remark := game.remark_on({name: statistics.fmean(run["metrics"][name] for run in runs) for name in names}):
-        found["remark"] = str(remark)
+    means = {name: float(np.array([run["metrics"][name] for run in runs], float).mean()) for name in names}
+    found |= {"remark": str(remark)} if (remark := game.remark_on(means)) else {}
     model, solution, *_ = solved(game)
     if model and isinstance(solution, Solution) and not (setup.draws_once and len(runs) > 1):
         has_luck = len(model.target) > model.choices or game.noisy_scores

@@ -75,8 +75,9 @@ class _ForLinking(JITCodeLibrary):
             self._finalize_dynamic_globals()
             self._get_module_for_linking()  # keeps a copy
             slots = (f'@"{name}" = common global ptr null' for name in names if "NumbaEnv" in name)
+            empty = str(self._codegen._create_empty_module(self.name))
             self._final_module.close()
-            self._final_module = llvmlite.binding.parse_assembly("\n".join(slots))
+            self._final_module = llvmlite.binding.parse_assembly("\n".join([empty, *slots]))
         super()._finalize_final_module()
 
 
